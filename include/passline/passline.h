@@ -1,0 +1,17 @@
+/* Passline's core: everything but the codegen, targets and LLVM layers. */
+#ifndef PASSLINE_PASSLINE_H
+#define PASSLINE_PASSLINE_H
+
+#include <passline/base.h>
+#include <passline/builder.h>
+#include <passline/extension.h>
+#include <passline/flags.h>
+#include <passline/params.h>
+#include <passline/pass.h>
+#include <passline/pipeline.h>
+#include <passline/print.h>
+#include <passline/registry.h>
+#include <passline/sink.h>
+#include <passline/text.h>
+
+#endif

@@ -1,0 +1,45 @@
+/* Pipelines and registries, written out for people and for programs. */
+#ifndef PASSLINE_PRINT_H
+#define PASSLINE_PRINT_H
+
+#include <passline/pipeline.h>
+
+PLN_BEGIN_DECLS
+
+typedef enum pln_format {
+    PLN_FORMAT_TREE,       /* by stage and group, with parameters */
+    PLN_FORMAT_LIST,       /* a pass name a line */
+    PLN_FORMAT_TEXT,       /* pipeline text, on one line */
+    PLN_FORMAT_JSON,       /* every step and every removed step, with its history */
+    PLN_FORMAT_PRETTY,     /* pipeline text, indented */
+    PLN_FORMAT_COLOUR_TREE /* the tree, for a terminal */
+} pln_format;
+
+/* Output ends in a newline. Text cannot hold a pointer parameter or an unnamed gate: that is an
+   error, and nothing is written. */
+PLN_API pln_status pln_print(const pln_pipeline *pipeline, pln_format format, pln_sink *sink,
+                             pln_error *error);
+
+/* One step as text spells it, without its members: `name<params>@label[marks]`. */
+PLN_API void pln_print_step(const pln_step *step, pln_sink *sink);
+/* Why the step is there or gone, as a phrase. */
+PLN_API void pln_print_history(const pln_step *step, pln_sink *sink);
+
+/* A line for each step and removed step that NAME or NAME,N addresses, or for all if `ref` is
+   NULL. If there is none it writes nothing, and returns PLN_ERROR_MISSING for a registered pass
+   and PLN_ERROR_NAME for an unknown name. */
+PLN_API pln_status pln_explain(const pln_pipeline *pipeline, const char *ref, pln_sink *sink,
+                               pln_error *error);
+
+/* Writes a unified diff of the two pipelines, a step a line; nothing if they are equal. */
+PLN_API pln_status pln_diff(const pln_pipeline *a, const pln_pipeline *b, pln_sink *sink,
+                            pln_error *error);
+
+/* Lists passes with their parameters, aliases, presets, allocators, analyses, gates and extension
+   points. */
+PLN_API pln_status pln_print_registry(const pln_registry *registry, pln_sink *sink,
+                                      pln_error *error);
+
+PLN_END_DECLS
+
+#endif

@@ -21,6 +21,7 @@ endif()
 
 include(GNUInstallDirs)
 include(cmake/Targets.cmake)
+include(cmake/Plugins.cmake)
 
 find_path(PASSLINE_UTHASH_DIR uthash.h REQUIRED)
 

@@ -2,15 +2,18 @@
 #ifndef PASSLINE_PASSLINE_H
 #define PASSLINE_PASSLINE_H
 
+#include <passline/analysis.h>
 #include <passline/base.h>
 #include <passline/builder.h>
 #include <passline/extension.h>
 #include <passline/flags.h>
+#include <passline/instrument.h>
 #include <passline/params.h>
 #include <passline/pass.h>
 #include <passline/pipeline.h>
 #include <passline/print.h>
 #include <passline/registry.h>
+#include <passline/runner.h>
 #include <passline/sink.h>
 #include <passline/text.h>
 

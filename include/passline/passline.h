@@ -5,6 +5,7 @@
 #include <passline/analysis.h>
 #include <passline/base.h>
 #include <passline/builder.h>
+#include <passline/debug.h>
 #include <passline/extension.h>
 #include <passline/flags.h>
 #include <passline/instrument.h>
@@ -14,6 +15,7 @@
 #include <passline/print.h>
 #include <passline/registry.h>
 #include <passline/runner.h>
+#include <passline/session.h>
 #include <passline/sink.h>
 #include <passline/text.h>
 

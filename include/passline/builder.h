@@ -100,9 +100,9 @@ typedef struct pln_edit {
 PLN_API void pln_add_edit(pln_builder *builder, const pln_edit *edit);
 /* `PLN_EDIT(builder, PLN_INSERT_AFTER, "gvn", .slot.pass = &dce, .optional = true)` */
 #define PLN_EDIT(builder, edit_action, ...)                                                        \
-    pln_add_edit(builder, &(const pln_edit){.size = sizeof(pln_edit),                              \
-                                            .action = (edit_action),                               \
-                                            .ref = __VA_ARGS__})
+    pln_add_edit(                                                                                  \
+        builder,                                                                                   \
+        &(const pln_edit){.size = sizeof(pln_edit), .action = (edit_action), .ref = __VA_ARGS__})
 
 /* What a slot of `pass` would run, by the unnumbered edits so far: `pass`, its substitute, or NULL
    if it is disabled. */
@@ -151,8 +151,8 @@ PLN_API const pln_wrapper *pln_set_wrapper(pln_builder *builder, const pln_wrapp
 
 /* ---- For layers on top of the builder ---- */
 
-/* Memory and text that last as long as the pipeline. When out of memory the builder fails, and
-   these return NULL and "". */
+/* Memory, not zeroed, and text that last as long as the pipeline. When out of memory the builder
+   fails, and these return NULL and "". */
 PLN_API void *pln_keep_memory(pln_builder *builder, size_t size);
 PLN_API const char *pln_keep(pln_builder *builder, const char *format, ...) PLN_PRINTF(2);
 /* `text` as a quoted parameter value. */

@@ -76,10 +76,18 @@ struct pln_kind {
     const pln_kind *also_inside; /* another kind that may hold it */
 };
 
+/* What every unit group accepts. */
+PLN_API const pln_param pln_kind_params[];
+
 /* A host's own kind: `const pln_kind block = PLN_KIND("block", &pln_function);`. */
 #define PLN_KIND(kind_name, parent)                                                                \
     {                                                                                              \
-        .group = {.name = (kind_name), .unit = (parent), .shape = PLN_SHAPE_EACH }                 \
+        .group = {                                                                                 \
+            .name = (kind_name),                                                                   \
+            .unit = (parent),                                                                      \
+            .shape = PLN_SHAPE_EACH,                                                               \
+            .params = pln_kind_params                                                              \
+        }                                                                                          \
     }
 
 PLN_API const pln_kind pln_module;
@@ -105,6 +113,7 @@ struct pln_analysis {
     void *(*compute)(void *unit, pln_call *call, void *data);
     void (*destroy)(void *result, void *data);
     void *data;
+    const struct pln_chain *chain; /* the chain that it may join, or NULL */
 };
 
 /* Decides at run time whether a step or group runs on a unit. Text needs it named and

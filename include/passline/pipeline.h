@@ -22,7 +22,7 @@ PLN_API pln_status pln_pipeline_check_runnable(const pln_pipeline *pipeline, pln
 PLN_API size_t pln_pipeline_count(const pln_pipeline *pipeline);
 /* NULL past the end. */
 PLN_API const pln_step *pln_pipeline_step(const pln_pipeline *pipeline, size_t index);
-/* The step that NAME or NAME,N addresses in this list, or NULL. A bare name means instance 0. */
+/* The pass or group that NAME or NAME,N addresses, or NULL. A bare name means instance 0. */
 PLN_API const pln_step *pln_pipeline_find(const pln_pipeline *pipeline, const char *ref);
 /* Whether the list is exactly `names`, which are separated by white space or commas. A name of
    "..." stands for any run of steps. If not, `difference` says where they part. */

@@ -13,8 +13,9 @@ PLN_API pln_registry *pln_registry_new(const pln_allocator *allocator);
 PLN_API void pln_registry_free(pln_registry *registry);
 PLN_API const pln_allocator *pln_registry_allocator(const pln_registry *registry);
 
-/* Descriptors are borrowed and name arguments are copied. A name has 1 to PLN_MAX_NAME bytes, with
-   no white space and none of , ( ) < > [ ] @ # " ; =. A call that fails changes nothing. */
+/* Descriptors are borrowed and name arguments are copied. A name is 1 to PLN_MAX_NAME printable
+   ASCII characters, with no space and none of , ( ) < > [ ] @ # " ; =. A call that fails changes
+   nothing. */
 PLN_API pln_status pln_register_pass(pln_registry *registry, const pln_pass *pass,
                                      pln_error *error);
 PLN_API pln_status pln_register_pass_array(pln_registry *registry, const pln_pass *passes,

@@ -2,10 +2,14 @@
 #ifndef PLN_TEXT_PRINTER_H
 #define PLN_TEXT_PRINTER_H
 
+#include "pipeline/step.h"
+
 #include <passline/print.h>
 
-/* Returns an error for what text cannot hold; a failed write shows in the sink. */
+/* These return an error for what text cannot hold; a failed write shows in the sink. Only the
+   first ends the line. */
 pln_status pln_print_text(const pln_pipeline *pipeline, bool pretty, pln_sink *sink,
                           pln_error *error);
+pln_status pln_print_steps(const pln_steps *steps, bool pretty, pln_sink *sink, pln_error *error);
 
 #endif

@@ -1,0 +1,53 @@
+#include "support/array.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void *pln_allocate(const pln_allocator *allocator, size_t size)
+{
+    if (size == 0)
+        size = 1; /* so that NULL means only failure */
+    if (allocator && allocator->allocate)
+        return allocator->allocate(allocator->data, size);
+    return malloc(size);
+}
+
+void pln_release(const pln_allocator *allocator, void *memory)
+{
+    if (!allocator || !allocator->allocate)
+        free(memory);
+    else if (memory && allocator->release)
+        allocator->release(allocator->data, memory);
+}
+
+void *pln_array_reserve(const pln_allocator *allocator, void *items, size_t *capacity,
+                        size_t needed, size_t element_size)
+{
+    if (needed <= *capacity)
+        return items;
+    size_t larger = *capacity ? *capacity * 2 : 16;
+    if (larger < needed)
+        larger = needed;
+    void *moved =
+        larger <= SIZE_MAX / element_size ? pln_allocate(allocator, larger * element_size) : NULL;
+    if (!moved)
+        return NULL;
+    if (items)
+        memcpy(moved, items, *capacity * element_size);
+    pln_release(allocator, items);
+    *capacity = larger;
+    return moved;
+}
+
+void pln_copy_sized(void *to, size_t to_size, const void *from)
+{
+    size_t size = 0;
+    if (from) {
+        memcpy(&size, from, sizeof size);
+        if (size == 0 || size > to_size)
+            size = to_size;
+        memcpy(to, from, size);
+    }
+    memset((char *)to + size, 0, to_size - size);
+    memcpy(to, &to_size, sizeof to_size);
+}

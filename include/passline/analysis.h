@@ -34,7 +34,7 @@ typedef struct pln_chain {
 #define PLN_ANALYSIS_LIST(...) PLN_PRESERVES(__VA_ARGS__)
 
 /* Chooses the members and their order for one pipeline, from text such as "basic-aa,type-aa".
-   "default" stands for the defaults, and "" for no member. */
+   "default" stands for the defaults, and "" for no member; NULL changes nothing. */
 PLN_API void pln_set_chain(pln_builder *builder, const pln_chain *chain, const char *text);
 /* The members in order, and then NULL. */
 PLN_API const pln_analysis *const *pln_pipeline_chain(const pln_pipeline *pipeline,

@@ -65,6 +65,7 @@ typedef struct pln_runner pln_runner;
    and their results last until it returns. */
 typedef void pln_each_fn(void *parent, pln_call *call);
 
+/* Runs the group on `unit`, unless that is NULL. */
 PLN_API bool pln_visit(pln_call *call, void *unit);
 /* For a kind whose unit is the same object as its parent, as a machine function often is. */
 PLN_API void pln_same_unit(void *parent, pln_call *call);
@@ -82,7 +83,7 @@ typedef struct pln_unit_type {
 
 /* A ready-made pln_cgscc unit: functions that call one another. */
 typedef struct pln_scc {
-    void **functions;
+    void **functions; /* one that is deleted during the visit becomes NULL */
     size_t count;
     bool recursive;
 } pln_scc;
@@ -111,7 +112,8 @@ typedef struct pln_runner_config {
 #define PLN_UNIT_TYPES(array)                                                                      \
     .types = (array), .type_count = PLN_COUNT(array), .type_size = sizeof((array)[0])
 
-/* Constructs each step. Copies `config`, which may be NULL, and its types. NULL on failure. */
+/* Constructs each step. Copies `config`, which may be NULL, and its types. NULL on failure; a NULL
+   pipeline gives NULL and leaves `error` as pln_build wrote it. */
 PLN_API pln_runner *pln_runner_new(const pln_pipeline *pipeline, const pln_runner_config *config,
                                    pln_error *error);
 /* `PLN_RUNNER_NEW(pipeline, &error, .context = target, PLN_UNIT_TYPES(types))` */

@@ -1,0 +1,253 @@
+/* Turning a pipeline into the nodes that one host runs. */
+#include "run/state.h"
+
+bool pln_kind_encloses(const pln_kind *outer, const pln_kind *inner)
+{
+    for (; outer && inner; inner = inner->group.unit)
+        if (inner->group.unit == outer || inner->also_inside == outer ||
+            pln_kind_encloses(outer, inner->also_inside))
+            return true;
+    return false;
+}
+
+const char *pln_kind_noun(const pln_kind *kind)
+{
+    return kind ? kind->group.name : "unit";
+}
+
+pln_call *pln_call_of(const pln_runner *runner, const pln_step *step)
+{
+    const size_t index = step ? pln_pipeline_node_index(runner->pipeline, step) : 0;
+    return step && pln_pipeline_node(runner->pipeline, index) == step ? runner->root + 1 + index
+                                                                      : NULL;
+}
+
+/* The kind that the pipeline's top level runs on. If it names none, the host's largest. */
+static const pln_kind *top_kind(const pln_runner *runner)
+{
+    const pln_kind *kind = pln_pipeline_unit(runner->pipeline);
+    if (kind)
+        return kind;
+    for (const pln_call *call = runner->root + 1; call != runner->root->end && !kind; call++) {
+        const pln_pass *pass = pln_step_pass(call->step);
+        kind = pass->shape == PLN_SHAPE_EACH ? (const pln_kind *)pass : pass->unit;
+    }
+    while (kind && kind->group.unit)
+        kind = kind->group.unit;
+    if (kind || runner->config.unit || !runner->config.type_count)
+        return kind ? kind : runner->config.unit;
+    for (kind = runner->config.types[0].kind; kind && pln_runner_type(runner, kind)->each;)
+        kind = kind->group.unit;
+    return kind;
+}
+
+static pln_run_fn *built_in_run(const pln_pass *pass)
+{
+    return pass == &pln_require ? pln_run_require
+                                : (pass == &pln_invalidate ? pln_run_invalidate : NULL);
+}
+
+static void read_node(pln_runner *runner, pln_call *call, const pln_step *step, bool skippable)
+{
+    const pln_pass *pass = pln_step_pass(step);
+    pln_call *parent = call - 1;
+    while (parent->end <= call)
+        parent = parent->parent;
+    *call = (pln_call){
+        .runner = runner,
+        .step = step,
+        .parent = parent,
+        .end = call + 1 + pln_step_span(step),
+        .gate = pln_step_gate(step),
+        .rounds = pln_step_rounds(step),
+        .shape = pass->shape,
+        .skippable = skippable,
+        .cleanup = pln_step_is(step, PLN_IS_CLEANUP),
+        .dropped = true,
+    };
+    if (pass->shape != PLN_SHAPE_PASS)
+        return;
+    const pln_binding binding = pln_implementation(pln_pipeline_registry(runner->pipeline), pass);
+    call->run = binding.run ? binding.run : built_in_run(pass);
+    call->data = binding.data;
+    bool cleanup = false;
+    for (pln_call *node = call; call->run && node; node = node->parent) {
+        node->dropped = false;
+        cleanup |= node->cleanup;
+        node->has_cleanup |= cleanup;
+    }
+}
+
+static pln_status read_nodes(pln_runner *runner, pln_error *error)
+{
+    const size_t count = pln_pipeline_node_count(runner->pipeline);
+    bool *skippable = pln_allocate(runner->allocator, count + 1);
+    runner->root = pln_arena_allocate(&runner->arena, (count + 1) * sizeof(pln_call));
+    const pln_status status = skippable && runner->root
+                                  ? pln_pipeline_skippable(runner->pipeline, skippable, error)
+                                  : pln_error_no_memory(error);
+    if (status == PLN_OK) {
+        *runner->root = (pln_call){.runner = runner, .end = runner->root + 1 + count};
+        for (size_t i = 0; i < count; i++)
+            read_node(runner, runner->root + 1 + i, pln_pipeline_node(runner->pipeline, i),
+                      skippable[i]);
+    } else {
+        runner->root = NULL;
+    }
+    pln_release(runner->allocator, skippable);
+    return status;
+}
+
+/* ---- Steps with no implementation ---- */
+
+static bool lacks_implementation(const pln_runner *runner, const pln_call *call)
+{
+    return call->shape == PLN_SHAPE_PASS && !call->run &&
+           !(runner->config.drop_unimplemented && pln_step_is(call->step, PLN_IS_OPTIONAL));
+}
+
+static pln_status check_implemented(const pln_runner *runner, pln_error *error)
+{
+    /* A message has room for fewer names than this, so the search for repeats is bounded. */
+    const pln_pass *listed[sizeof error->message / 4];
+    size_t count = 0;
+    for (const pln_call *call = runner->root + 1; call != runner->root->end; call++) {
+        if (!lacks_implementation(runner, call) || count == PLN_COUNT(listed))
+            continue;
+        size_t i = 0;
+        for (listed[count] = pln_step_pass(call->step); listed[i] != listed[count];)
+            i++;
+        if (i < count)
+            continue;
+        if (count++ == 0)
+            pln_error_set(error, PLN_ERROR_MISSING, "no implementation is bound to ");
+        pln_error_append(error, "%s'%s'", i ? ", " : "", pln_step_name(call->step));
+    }
+    return count ? PLN_ERROR_MISSING : PLN_OK;
+}
+
+/* The pipeline was checked with its dropped steps, so a later step may count on one of them. */
+static pln_status check_dropped(const pln_runner *runner, pln_error *error)
+{
+    pln_properties held = 0, lost = 0;
+    for (const pln_call *call = runner->root + 1; call != runner->root->end; call++) {
+        const pln_pass *pass = pln_step_pass(call->step);
+        if (call->dropped) {
+            lost |= pass->provides & ~held;
+            continue;
+        }
+        if (pass->needs & lost) {
+            const pln_call *provider = call - 1;
+            while (!(pln_step_pass(provider->step)->provides & pass->needs & lost))
+                provider--;
+            return pln_error_set(error, PLN_ERROR_MISSING,
+                                 "'%s' has no implementation, and cannot be dropped: '%s' needs "
+                                 "what it provides",
+                                 pln_step_name(provider->step), pass->name);
+        }
+        held = ((held | pass->needs) & ~pass->breaks) | pass->provides;
+        lost &= ~pass->provides;
+    }
+    return PLN_OK;
+}
+
+/* ---- Units ---- */
+
+static pln_status refuse_unit(const pln_call *call, const pln_kind *needed, pln_error *error)
+{
+    return pln_error_set(error, PLN_ERROR_CHECK,
+                         "%s'%s' needs a %s, but the host gives the runner one %s at a time",
+                         call->gate ? "the gated step " : "", pln_step_name(call->step),
+                         pln_kind_noun(needed), pln_kind_noun(call->kind));
+}
+
+static pln_status find_enumerator(const pln_runner *runner, pln_call *group, const pln_kind *kind,
+                                  pln_error *error)
+{
+    const pln_unit_type *type = pln_runner_type(runner, kind);
+    const bool also = kind->also_inside && kind->also_inside == group->kind;
+    if (!also && kind->group.unit != group->kind)
+        return refuse_unit(group, kind->group.unit, error);
+    group->each = also ? type->each_also : type->each;
+    if (!group->each)
+        return pln_error_set(error, PLN_ERROR_MISSING,
+                             "the pipeline visits each %s of a %s, but the runner's config has no "
+                             "`%s` for that kind",
+                             kind->group.name, pln_kind_noun(group->kind),
+                             also ? "each_also" : "each");
+    if (group->each == pln_each_scc &&
+        !(runner->config.callees && pln_runner_type(runner, &pln_function)->each))
+        return pln_error_set(error, PLN_ERROR_MISSING,
+                             "pln_each_scc needs `callees`, and an `each` for functions");
+    return PLN_OK;
+}
+
+/* Decides which kind of unit a node is given. `written` is the kind that the pipeline has there,
+   which is larger if the host feeds small units. */
+static pln_status place_node(const pln_runner *runner, pln_call *call, const pln_kind *top,
+                             pln_error *error)
+{
+    const pln_call *around = call->parent;
+    while (around->parent && around->shape != PLN_SHAPE_EACH)
+        around = around->parent;
+    const pln_kind *written = around->parent ? (const pln_kind *)pln_step_pass(around->step) : top;
+    call->kind = around->each ? written : around->kind;
+    if (call->dropped)
+        return PLN_OK;
+
+    const pln_pass *pass = pln_step_pass(call->step);
+    if (written != call->kind && (call->gate || (call->run && pass->unit)))
+        return refuse_unit(call, written, error);
+    if (call->shape != PLN_SHAPE_EACH)
+        return PLN_OK;
+    const pln_kind *kind = (const pln_kind *)pass;
+    call->eager = pln_param_flag(pln_step_params(call->step), "eager-inv", false);
+    if (kind == call->kind || pln_kind_encloses(kind, call->kind))
+        return PLN_OK;
+    return find_enumerator(runner, call, kind, error);
+}
+
+static pln_status place_nodes(const pln_runner *runner, pln_error *error)
+{
+    const pln_kind *top = top_kind(runner), *fed = runner->config.unit ? runner->config.unit : top;
+    if (fed != top && !pln_kind_encloses(top, fed))
+        return pln_error_set(error, PLN_ERROR_CHECK,
+                             "the pipeline runs on a %s, but the host gives the runner a %s",
+                             pln_kind_noun(top), pln_kind_noun(fed));
+    runner->root->kind = fed;
+    pln_status status = PLN_OK;
+    for (pln_call *call = runner->root + 1; call != runner->root->end && !status; call++)
+        status = place_node(runner, call, top, error);
+    return status;
+}
+
+/* ---- The fast path ---- */
+
+/* Backwards, so that a pass's watchers and its successor are known when it is reached. */
+static void link_nodes(const pln_runner *runner)
+{
+    for (pln_call *call = runner->root->end - 1; call != runner->root; call--) {
+        pln_call *watched = pln_call_of(runner, pln_step_if_changed(call->step));
+        if (watched) {
+            watched->is_watched = true;
+            call->watched = watched;
+            for (call->scope = call->parent; call->scope >= watched;)
+                call->scope = call->scope->parent;
+        }
+        if (!call->run || call->gate || call->watched || call->is_watched || call->cleanup)
+            continue;
+        pln_call *next = call + 1;
+        call->plain_end = next != call->parent->end && next->plain_end ? next->plain_end : next;
+    }
+}
+
+pln_status pln_plan_run(pln_runner *runner, pln_error *error)
+{
+    pln_status status = pln_pipeline_check_runnable(runner->pipeline, error);
+    if (status || (status = read_nodes(runner, error)) ||
+        (status = check_implemented(runner, error)) || (status = check_dropped(runner, error)) ||
+        (status = place_nodes(runner, error)))
+        return status;
+    link_nodes(runner);
+    return PLN_OK;
+}

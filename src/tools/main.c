@@ -1,0 +1,157 @@
+/* The passline program: finds the command, parses its flags, and gives the exit status. */
+#include "cli.h"
+
+#include <string.h>
+
+static const command *const commands[] = {
+    &print_command, &explain_command, &diff_command, &passes_command, &fmt_command,
+};
+
+static const pln_flag help_rows[] = {
+    {"help", PLN_FLAG_BOOL, offsetof(request, help), .help = "Print this help"},
+    {"h", PLN_FLAG_BOOL, offsetof(request, help), .help = "The same"},
+};
+static const pln_flag_table help_flags = {"Help", help_rows, PLN_COUNT(help_rows)};
+
+/* Whether the argument is `-name` or `--name`. */
+static bool is_flag(const char *argument, const char *name)
+{
+    return argument[0] == '-' && strcmp(argument + (argument[1] == '-' ? 2 : 1), name) == 0;
+}
+
+bool is_help_flag(const char *argument)
+{
+    return is_flag(argument, "help") || is_flag(argument, "h");
+}
+
+static void print_overview(pln_sink *out)
+{
+    pln_puts(out,
+             "Usage: passline COMMAND [ARGUMENTS]\n\n"
+             "Builds, checks and explains the pass pipeline of a compiler's code generator.\n"
+             "Flags are spelt as llc spells them: with one dash or two, and with = or a space\n"
+             "before a required value. The exit status is 0 for success, 1 for a refused\n"
+             "pipeline or input, and 2 for bad usage.\n\n"
+             "Commands:\n");
+    for (size_t i = 0; i < PLN_COUNT(commands); i++)
+        pln_printf(out, "  %-18s%s\n", commands[i]->name, commands[i]->summary);
+    pln_puts(out, "\nGeneral flags:\n"
+                  "  --help            Print this help, or after a command, its help and flags\n"
+                  "  --help=markdown   Print every flag as a reference page\n"
+                  "  --version         Print the version\n"
+                  "\nEnvironment:\n"
+                  "  NO_COLOR          If it is not empty, output to a terminal has no colour\n"
+                  "\nExamples:\n"
+                  "  passline print -mtriple=aarch64-linux-gnu -O3 -stop-after=greedy\n"
+                  "  passline explain -O0 machine-cse\n"
+                  "  passline diff -O2 '-O2 -regalloc=basic'\n");
+}
+
+void print_command_help(const command *self, pln_sink *out)
+{
+    pln_printf(out, "Usage: passline %s %s\n\n%s\n", self->name, self->usage, self->description);
+    for (const command_flags *flags = self->flags; flags->table; flags++) {
+        pln_puts(out, "\n");
+        pln_print_flags(flags->table, PLN_HELP_PLAIN, out);
+    }
+}
+
+static void print_reference(pln_sink *out)
+{
+    const pln_flag_table *const tables[] = {
+        &pln_target_flags,
+        &pln_edit_flags,
+        &pln_source_flags,
+        &pln_codegen_flags,
+        print_command.flags[0].table,
+        passes_command.flags[0].table,
+        fmt_command.flags[0].table,
+    };
+    pln_puts(out, "# Options\n\n");
+    for (size_t i = 0; i < PLN_COUNT(tables); i++) {
+        pln_puts(out, "\n");
+        pln_print_flags(tables[i], PLN_HELP_MARKDOWN, out);
+    }
+}
+
+static pln_status check_operands(const command *self, const pln_args *args, pln_error *error)
+{
+    size_t count = pln_args_operand_count(args);
+    if (count > self->max_operands)
+        pln_error_set(error, PLN_ERROR_USAGE, "unexpected argument '%s'",
+                      pln_args_operands(args)[self->max_operands]);
+    else if (count < self->min_operands)
+        pln_error_set(error, PLN_ERROR_USAGE, "an argument is missing");
+    else
+        return PLN_OK;
+    pln_error_append(error, "; usage: passline %s %s", self->name, self->usage);
+    return PLN_ERROR_USAGE;
+}
+
+static pln_status run_command(const command *self, int argc, char **argv, pln_sink *out,
+                              pln_error *error)
+{
+    request given;
+    pln_flag_set sets[MAX_COMMAND_TABLES + 1];
+    size_t count = request_start(&given, self, sets);
+    sets[count++] = (pln_flag_set){&help_flags, &given};
+    given.args = pln_parse_args(NULL, sets, count, (size_t)argc, (const char *const *)argv, error);
+    if (!given.args)
+        return error->status;
+    pln_status status = given.help ? PLN_OK : check_operands(self, given.args, error);
+    if (given.help)
+        print_command_help(self, out);
+    else if (!status)
+        status = self->run(&given, out, error);
+    request_free(&given);
+    return status;
+}
+
+static const command *find_command(const char *name)
+{
+    for (size_t i = 0; i < PLN_COUNT(commands); i++)
+        if (strcmp(commands[i]->name, name) == 0)
+            return commands[i];
+    return NULL;
+}
+
+static pln_status run_without_command(const char *word, pln_sink *out, pln_error *error)
+{
+    if (is_help_flag(word) || strcmp(word, "help") == 0) {
+        print_overview(out);
+    } else if (is_flag(word, "help=markdown")) {
+        print_reference(out);
+    } else if (is_flag(word, "version")) {
+        pln_printf(out, "passline %s\n", pln_version());
+    } else {
+        pln_nearest nearest = {.wanted = word};
+        for (size_t i = 0; i < PLN_COUNT(commands); i++)
+            pln_nearest_offer(&nearest, commands[i]->name);
+        pln_error_set(error, PLN_ERROR_USAGE, "'%s' is not a command (see passline --help)", word);
+        pln_error_suggest(error, &nearest, "");
+        return PLN_ERROR_USAGE;
+    }
+    return PLN_OK;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 2) {
+        pln_sink errors = pln_file_sink(stderr);
+        print_overview(&errors);
+        return EXIT_USAGE;
+    }
+    const command *chosen = find_command(argv[1]);
+    if (chosen && chosen->main)
+        return chosen->main(argc - 2, argv + 2);
+
+    pln_error error;
+    pln_sink out = pln_file_sink(stdout);
+    pln_status status = chosen ? run_command(chosen, argc - 2, argv + 2, &out, &error)
+                               : run_without_command(argv[1], &out, &error);
+    status = finish_output(status, &error);
+    if (!status)
+        return 0;
+    report_error(&error);
+    return status == PLN_ERROR_USAGE ? EXIT_USAGE : EXIT_REFUSED;
+}

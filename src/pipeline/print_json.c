@@ -102,7 +102,7 @@ static void json_write_section(pln_sink *sink, const pln_pipeline *pipeline, con
     static const char keys[][8] = {"steps", "groups", "removed"};
     pln_printf(sink, ",\n  \"%s\": [", keys[section]);
     pln_nesting nesting = {0};
-    size_t holders[PLN_COUNT(nesting.last) + 2] = {SIZE_MAX}; /* the group around each depth */
+    size_t holders[PLN_MAX_DEPTH + 2] = {SIZE_MAX}; /* the group around each depth */
     size_t nodes = 0;
     size_t groups = 0;
     bool any = false;

@@ -39,12 +39,13 @@ typedef enum row_count { COUNT_ADDED, COUNT_INSERTED, COUNT_EDITED } row_count;
 
 static bool row_is_counted(const pln_row *row, row_count count)
 {
-    if (pln_step_is(row->step, PLN_IS_WRAPPER) || pln_step_is(row->step, PLN_IS_INFERRED))
+    if (pln_step_is(row->step, PLN_IS_INFERRED))
         return false;
     if (count == COUNT_EDITED)
         return row->fate == PLN_KEPT || row->fate == PLN_BEFORE_START ||
                row->fate == PLN_AFTER_STOP;
-    return pln_step_is(row->step, PLN_IS_INSERTED) == (count == COUNT_INSERTED);
+    return !pln_step_is(row->step, PLN_IS_WRAPPER) &&
+           pln_step_is(row->step, PLN_IS_INSERTED) == (count == COUNT_INSERTED);
 }
 
 /* Counts the row once under each name that it answers to. Its own comes last. */
@@ -97,7 +98,7 @@ pln_status pln_list_rows(const pln_pipeline *pipeline, const char *wanted, pln_r
         const char *name = pln_step_name(row->step);
         const row_tally *tally = pln_table_find(&counter.tallies, name, strlen(name));
         row->alone = tally && tally->in_edit == 1;
-        if (pln_step_is(row->step, PLN_IS_OUTSIDE_CUTS))
+        if (pln_step_is(row->step, PLN_IS_OUTSIDE_CUTS) || pln_step_is(row->step, PLN_IS_WRAPPER))
             row->in_cut = PLN_NO_INSTANCE;
     }
     return PLN_OK;
@@ -117,7 +118,7 @@ const pln_step *pln_visit_node(const pln_pipeline *pipeline, size_t index, pln_n
     while (nesting->entered > 0 && nesting->last[nesting->entered - 1] < index)
         nesting->entered--;
     nesting->depth = nesting->entered;
-    if (step && pln_step_span(step) > 0 && nesting->entered < PLN_COUNT(nesting->last))
+    if (step && pln_step_span(step) > 0)
         nesting->last[nesting->entered++] = index + pln_step_span(step);
     return step;
 }

@@ -39,9 +39,9 @@ static inline bool pln_step_is_group(const pln_step *step)
 
 /* Follows the nesting while nodes are visited in order. Start from zero. */
 typedef struct pln_nesting {
-    size_t depth;                   /* how many groups hold the node */
-    size_t entered;                 /* how many hold the next one, unless they end here */
-    size_t last[2 * PLN_MAX_DEPTH]; /* the last node of each; inferred groups add to the limit */
+    size_t depth;               /* how many groups hold the node */
+    size_t entered;             /* how many hold the next one, unless they end here */
+    size_t last[PLN_MAX_DEPTH]; /* the last node of each */
 } pln_nesting;
 
 /* The node of that index, or NULL past the end. */

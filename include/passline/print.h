@@ -25,6 +25,18 @@ PLN_API void pln_print_step(const pln_step *step, pln_sink *sink);
 /* Why the step is there or gone, as a phrase. */
 PLN_API void pln_print_history(const pln_step *step, pln_sink *sink);
 
+#define PLN_NO_INSTANCE SIZE_MAX
+
+/* N of the NAME,N that addresses a step by its own name, under the flags that built its pipeline.
+   It is PLN_NO_INSTANCE where the step cannot be addressed. */
+typedef struct pln_instance {
+    size_t in_edit, in_cut;
+} pln_instance;
+
+/* Fills an element for each node, and after those one for each removed step. */
+PLN_API pln_status pln_pipeline_instances(const pln_pipeline *pipeline, pln_instance *instances,
+                                          pln_error *error);
+
 /* A line for each step and removed step that NAME or NAME,N addresses, or for all if `ref` is
    NULL. If there is none it writes nothing, and returns PLN_ERROR_MISSING for a registered pass
    and PLN_ERROR_NAME for an unknown name. */

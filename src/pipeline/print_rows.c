@@ -104,6 +104,21 @@ pln_status pln_list_rows(const pln_pipeline *pipeline, const char *wanted, pln_r
     return PLN_OK;
 }
 
+pln_status pln_pipeline_instances(const pln_pipeline *pipeline, pln_instance *instances,
+                                  pln_error *error)
+{
+    pln_instance *removed = instances + pln_pipeline_node_count(pipeline);
+    pln_rows rows;
+    pln_status status = pln_list_rows(pipeline, NULL, &rows, error);
+    for (size_t i = 0; i < rows.count && !status; i++) {
+        const pln_row *row = &rows.items[i];
+        *(row->fate == PLN_KEPT ? instances++ : removed++) =
+            (pln_instance){row->in_edit, row->in_cut};
+    }
+    pln_arena_free(&rows.arena);
+    return status;
+}
+
 const char *pln_format_ref(char ref[PLN_REF_SIZE], const pln_step *step, size_t instance)
 {
     if (instance == PLN_NO_INSTANCE)

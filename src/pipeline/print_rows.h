@@ -6,8 +6,6 @@
 
 #include <passline/print.h>
 
-#define PLN_NO_INSTANCE SIZE_MAX
-
 typedef struct pln_row {
     const pln_step *step;
     pln_fate fate;

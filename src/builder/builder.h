@@ -65,6 +65,7 @@ struct pln_builder {
     bool has_insertions;
     pln_cut_request cuts[2];
     pln_watcher *watchers;
+    pln_table sources; /* by name: the latest step of the edited list, for if_changed */
     struct pln_extension *extensions, *last_extension;
 
     pln_properties assumed, uncuttable;
@@ -138,8 +139,9 @@ enum { PLN_MAX_ANCHORS = 2 * 2 * (PLN_BY_USER + 2) };
 
 typedef struct pln_verdict {
     const pln_rule *substitution;
-    const pln_rule *toggle; /* the disabling or enabling that holds, or the last substitution */
-    bool target_removed;    /* an author who may remove anything left it disabled */
+    const pln_rule *disabling;
+    bool off;            /* it starts disabled, and nobody turned it on */
+    bool target_removed; /* an author who may remove anything left it disabled */
     size_t inserted_count[2];
     pln_rule *inserted[2][PLN_MAX_ANCHORS]; /* lists, before and after */
 } pln_verdict;
@@ -162,7 +164,6 @@ static inline bool pln_may_be_edited(const pln_builder *builder, const char *nam
     return builder->anchor_filter[bit / 64] >> (bit % 64) & 1;
 }
 
-/* A NULL slot is one that no edit can address. */
 void pln_judge(pln_builder *builder, const pln_step *slot, pln_numbering numbering,
                pln_verdict *verdict);
 void pln_check_edits_matched(pln_builder *builder, const pln_steps *edited);
@@ -172,6 +173,24 @@ void pln_append_absence(pln_builder *builder, const pln_steps *edited, const cha
                         size_t count);
 /* Appends "disabled by -flag" and the like. */
 void pln_append_removal(pln_error *error, const pln_removal *removal);
+
+/* ---- fate.c ---- */
+
+/* Substitutes and removes a copy of a slot, whose members are still at `members`. `gone` is what
+   removes it if no edit does. */
+void pln_apply_verdict(pln_builder *builder, pln_step *step, const pln_step *members,
+                       const pln_verdict *verdict, const pln_removal *gone);
+void pln_ask_vetoes(pln_builder *builder, pln_step *step);
+/* The removal of whatever goes because `lost` did. */
+const pln_removal *pln_orphan_of(pln_builder *builder, const pln_step *lost);
+void pln_orphan_written_wrappers(pln_builder *builder, pln_steps *edited);
+
+/* ---- sources.c ---- */
+
+/* Notes that the names of a step of the edited list now mean that step. */
+void pln_note_source(pln_builder *builder, const pln_steps *edited, size_t index);
+/* Ties a step that has `if_changed` to the step of that name. */
+void pln_find_source(pln_builder *builder, const pln_steps *edited, pln_step *step);
 
 /* ---- units.c ---- */
 

@@ -196,6 +196,9 @@ static void edit_apply_author(edit_matches *matches, unsigned author, pln_verdic
         substitution = edit_later(substitution, matches->anchors[i]->substitution[author]);
         toggle = edit_later(toggle, matches->anchors[i]->toggle[author]);
     }
+    /* The target's substitution is a standing choice of pass, and turns nothing on. */
+    if ((toggle && toggle->action == PLN_ENABLE) || (substitution && author > PLN_BY_TARGET))
+        verdict->off = false;
     toggle = edit_later(toggle, substitution);
     if (substitution) {
         verdict->substitution = substitution;
@@ -209,7 +212,9 @@ static void edit_apply_author(edit_matches *matches, unsigned author, pln_verdic
         }
     }
     if (toggle)
-        verdict->toggle = toggle;
+        verdict->disabling = toggle->action == PLN_DISABLE ? toggle : NULL;
+    if (toggle && toggle->action == PLN_ENABLE)
+        verdict->off = false;
 }
 
 void pln_judge(pln_builder *builder, const pln_step *slot, pln_numbering numbering,
@@ -219,15 +224,15 @@ void pln_judge(pln_builder *builder, const pln_step *slot, pln_numbering numberi
     matches.builder = builder;
     matches.numbering = numbering;
     matches.count = 0;
-    verdict->substitution = verdict->toggle = NULL;
+    verdict->substitution = verdict->disabling = NULL;
+    verdict->off = slot->removal != NULL;
     verdict->inserted_count[0] = verdict->inserted_count[1] = 0;
-    if (!slot)
+    if (slot->marks & PLN_IS_WRAPPER)
         return;
     edit_match_step(&matches, slot, 0);
     for (unsigned author = 0; author < EDIT_AUTHORS && matches.count > 0; author++) {
         if (author == PLN_BY_PLUGIN)
-            verdict->target_removed =
-                verdict->toggle ? verdict->toggle->action == PLN_DISABLE : slot->removal != NULL;
+            verdict->target_removed = verdict->disabling || verdict->off;
         edit_apply_author(&matches, author, verdict);
     }
     for (size_t i = 0; i < matches.count; i++)
@@ -245,9 +250,8 @@ static const pln_pass *edit_query(pln_builder *builder, const pln_pass *pass, bo
     pln_verdict verdict;
     pln_judge(builder, &(const pln_step){pass, .detail = &pln_no_detail}, PLN_NUMBER_NONE,
               &verdict);
-    bool disabled = verdict.toggle && verdict.toggle->action == PLN_DISABLE;
-    *overridden = disabled || verdict.substitution;
-    if (disabled)
+    *overridden = verdict.disabling || verdict.substitution;
+    if (verdict.disabling)
         return NULL;
     return verdict.substitution ? verdict.substitution->content.items->pass : pass;
 }

@@ -2,20 +2,12 @@
    Removed steps stay in the list, with the reason. */
 #include "builder/builder.h"
 
-#include <string.h>
-
 typedef struct expansion {
     pln_builder *builder;
     pln_steps out;
     bool every_slot_matters; /* cuts, callbacks or gates must see each one */
     pln_rule *rule;          /* the insertion that is being expanded */
-    pln_table latest;        /* of expansion_latest, by name: for if_changed */
 } expansion;
-
-typedef struct expansion_latest {
-    pln_hashed hashed;
-    size_t index;
-} expansion_latest;
 
 /* What surrounds a run of slots. */
 typedef struct surroundings {
@@ -51,155 +43,6 @@ void pln_on_after_add(pln_builder *builder, pln_after_add_fn *callback, void *da
 {
     expand_watch(builder, (pln_watcher){.after = callback, .data = data});
 }
-
-/* ---- One slot's own fate ---- */
-
-static void expand_substitute(pln_builder *builder, pln_step *step, const pln_rule *rule)
-{
-    if (pln_is_group(step)) {
-        pln_fail(builder, PLN_ERROR_EDIT, "cannot substitute '%s': it is a group", rule->ref);
-        pln_blame(builder, rule->origin);
-        return;
-    }
-    const pln_step slot = *step;
-    const pln_step *substitute = rule->content.items;
-    step->pass = substitute->pass;
-    step->detail = substitute->detail;
-    pln_mark_step(step, pln_pass_marks(slot.pass) | substitute->marks);
-    pln_detail *detail = pln_own_detail(builder, step);
-    if (!detail)
-        return;
-    /* Parameters belong to the pass, and the rest to the place. */
-    detail->label = detail->label ? detail->label : slot.detail->label;
-    detail->gate = detail->gate ? detail->gate : slot.detail->gate;
-    detail->if_changed = detail->if_changed ? detail->if_changed : slot.detail->if_changed;
-    if (!detail->unit)
-        detail->unit = slot.pass->unit ? slot.pass->unit : slot.detail->unit;
-    detail->anchor = slot.detail->anchor;
-    detail->requested = slot.pass;
-    detail->substituted_by = rule->origin;
-}
-
-/* The step itself, or the first of its members, that is required; NULL if none is. */
-static const pln_step *expand_first_required(const pln_step *step, const pln_step *members)
-{
-    if (pln_step_is(step, PLN_IS_OPTIONAL) || (step->marks & PLN_IS_WRAPPER))
-        return NULL;
-    if (!pln_is_group(step))
-        return step;
-    for (const pln_step *member = members; member < members + step->span;
-         member = PLN_SIBLING(member)) {
-        const pln_step *required =
-            member->removal ? NULL : expand_first_required(member, member + 1);
-        if (required)
-            return required;
-    }
-    return NULL;
-}
-
-static void expand_remove(pln_builder *builder, pln_step *step, const pln_step *members,
-                          pln_fate fate, pln_origin by)
-{
-    const pln_step *required =
-        by.author > PLN_BY_TARGET && members ? expand_first_required(step, members) : NULL;
-    step->removal = pln_new_removal(builder, fate, by, NULL);
-    if (!required || pln_failed(builder))
-        return;
-    pln_fail(builder, PLN_ERROR_EDIT, "cannot %s '%s': ", fate == PLN_VETOED ? "veto" : "disable",
-             pln_step_title(step));
-    if (required == step)
-        pln_error_append(&builder->error, "it is a required step");
-    else
-        pln_error_append(&builder->error, "it holds the required step '%s'", required->pass->name);
-    pln_blame(builder, by);
-}
-
-static const pln_removal *expand_orphan(pln_builder *builder, const pln_step *lost)
-{
-    return pln_new_removal(builder, PLN_ORPHANED, lost->removal->by, pln_step_title(lost));
-}
-
-/* `gone` is what removes the slot if no edit does. */
-static void expand_apply_verdict(pln_builder *builder, pln_step *step, const pln_step *members,
-                                 const pln_verdict *verdict, const pln_removal *gone)
-{
-    if (verdict->substitution)
-        expand_substitute(builder, step, verdict->substitution);
-    const pln_rule *toggle = verdict->toggle;
-    if (toggle && toggle->action == PLN_DISABLE)
-        expand_remove(builder, step, gone || verdict->target_removed ? NULL : members, PLN_DISABLED,
-                      toggle->origin);
-    else if (toggle && (toggle->action == PLN_ENABLE || toggle->origin.author > PLN_BY_TARGET))
-        step->removal = NULL; /* an off slot stays off under the target's standing substitution */
-    if (!step->removal)
-        step->removal = gone;
-    if (step->removal || step->pass != &pln_empty_slot)
-        return;
-    if (!pln_step_is(step, PLN_IS_OPTIONAL))
-        pln_fail(builder, PLN_ERROR_MISSING, "nothing fills the required slot '%s'",
-                 step->detail->label);
-    step->removal = pln_new_removal(builder, PLN_UNFILLED, step->scope->origin, NULL);
-}
-
-static void expand_ask_vetoes(pln_builder *builder, pln_step *step)
-{
-    for (const pln_watcher *watcher = builder->watchers; watcher; watcher = watcher->newer)
-        if (watcher->before && !step->removal && !pln_failed(builder) &&
-            !watcher->before(step, watcher->data))
-            expand_remove(builder, step, step, PLN_VETOED, watcher->origin);
-}
-
-/* ---- if_changed ---- */
-
-static void expand_note_name(expansion *e, const char *name, size_t index)
-{
-    expansion_latest *latest =
-        pln_or_fail(e->builder, pln_table_intern(&e->latest, &e->builder->scratch, name,
-                                                 strlen(name), sizeof *latest));
-    if (latest)
-        latest->index = index;
-}
-
-static void expand_note_names(expansion *e, size_t index)
-{
-    const pln_step *step = &e->out.items[index];
-    expand_note_name(e, step->pass->name, index);
-    if (step->detail->label)
-        expand_note_name(e, step->detail->label, index);
-    if (step->detail->requested)
-        expand_note_name(e, step->detail->requested->name, index);
-}
-
-static void expand_find_source(expansion *e, pln_step *step)
-{
-    pln_builder *builder = e->builder;
-    const char *name = step->detail->if_changed;
-    const expansion_latest *latest = pln_table_find(&e->latest, name, strlen(name));
-    if (!latest) {
-        pln_fail(builder, PLN_ERROR_CHECK,
-                 "'%s' runs if '%s' changed, but no such step precedes it", pln_step_title(step),
-                 name);
-        return;
-    }
-    pln_step *source = &e->out.items[latest->index];
-    if (source->removal) {
-        step->removal = expand_orphan(builder, source);
-        return;
-    }
-    /* Text does not keep what a slot first asked for, so that name lives on as a label. */
-    bool by_former_name = strcmp(source->pass->name, name) != 0;
-    pln_detail *detail =
-        by_former_name && !source->detail->label ? pln_own_detail(builder, source) : NULL;
-    if (detail)
-        detail->label = name;
-    detail = pln_own_detail(builder, step);
-    if (detail) {
-        detail->source = latest->index + 1;
-        detail->if_changed = by_former_name ? source->detail->label : name;
-    }
-}
-
-/* ---- What goes around a slot ---- */
 
 static surroundings expand_at(const pln_step *anchor, surroundings around, unsigned marks)
 {
@@ -305,7 +148,7 @@ static size_t expand_push(expansion *e, const pln_step *step, const pln_step *me
     *pushed = *step;
     if (pln_is_group(step)) {
         if (step->removal && !around.removal)
-            around.removal = expand_orphan(e->builder, step);
+            around.removal = pln_orphan_of(e->builder, step);
         around.unit = NULL;
         around.groups++;
         expand_slots(e, members, step->span, around);
@@ -315,7 +158,7 @@ static size_t expand_push(expansion *e, const pln_step *step, const pln_step *me
             pln_drop_if_emptied(pushed);
     }
     if (e->builder->has_change_gates && !(step->marks & PLN_IS_WRAPPER))
-        expand_note_names(e, index);
+        pln_note_source(e->builder, &e->out, index);
     return index;
 }
 
@@ -330,16 +173,15 @@ static size_t expand_slot(expansion *e, const pln_step *slot, const pln_removal 
         expand_join_anchor(builder, &step, around);
     bool is_wrapper = step.marks & PLN_IS_WRAPPER;
     pln_verdict verdict;
-    pln_judge(builder, is_wrapper ? NULL : &step,
-              around.anchor ? PLN_NUMBER_INSERTED : PLN_NUMBER_ORIGINAL, &verdict);
-    expand_apply_verdict(builder, &step, slot + 1, &verdict, gone);
+    pln_judge(builder, &step, around.anchor ? PLN_NUMBER_INSERTED : PLN_NUMBER_ORIGINAL, &verdict);
+    pln_apply_verdict(builder, &step, slot + 1, &verdict, gone);
     expand_insertions(e, &step, verdict.inserted[0], verdict.inserted_count[0], around);
 
     bool is_pass = !is_wrapper && !pln_is_group(&step);
     if (is_pass)
-        expand_ask_vetoes(builder, &step);
+        pln_ask_vetoes(builder, &step);
     if (step.detail->if_changed && !step.removal && !pln_failed(builder))
-        expand_find_source(e, &step);
+        pln_find_source(builder, &e->out, &step);
     if (is_pass && !step.removal)
         expand_wrappers(e, &step, true, around);
     unsigned cuts = pln_failed(builder) ? 0 : pln_cuts_at(builder, &step);
@@ -386,31 +228,10 @@ static void expand_slots(expansion *e, const pln_step *slots, size_t count, surr
         const pln_removal *gone = around.removal;
         const pln_step *master = served == SIZE_MAX ? around.anchor : &e->out.items[served];
         if (!gone && (slot->marks & PLN_DEPENDENT) && master && master->removal)
-            gone = expand_orphan(builder, master);
+            gone = pln_orphan_of(builder, master);
         size_t index = expand_slot(e, slot, gone, around);
         if (!(slot->marks & (PLN_DEPENDENT | PLN_IS_WRAPPER)))
             served = index;
-    }
-}
-
-/* Wrappers that text spelt out may be in other groups than their pass, so they follow it in a
-   sweep of their own. */
-static void expand_orphan_wrappers(pln_builder *builder, pln_steps *steps)
-{
-    for (unsigned backwards = 0; backwards < 2; backwards++) {
-        const pln_step *wrapped = NULL;
-        for (size_t i = 0; i < steps->count; i++) {
-            pln_step *step = &steps->items[backwards ? steps->count - 1 - i : i];
-            if (pln_is_group(step)) {
-                if (backwards)
-                    pln_drop_if_emptied(step);
-            } else if (!(step->marks & PLN_IS_WRAPPER)) {
-                wrapped = step->marks & PLN_IS_INSERTED ? wrapped : step;
-            } else if (wrapped && wrapped->removal && !step->removal &&
-                       !(step->marks & PLN_WRAPS_NEXT) == !backwards) {
-                step->removal = expand_orphan(builder, wrapped);
-            }
-        }
     }
 }
 
@@ -425,15 +246,14 @@ pln_steps pln_expand(pln_builder *builder)
         /* Counting the original slots first gives inserted ones the numbers after theirs. */
         pln_verdict unused;
         for (size_t i = 0; i < slots.count; i++)
-            if (!(slots.items[i].marks & PLN_IS_WRAPPER))
-                pln_judge(builder, &slots.items[i], PLN_NUMBER_INSERTED, &unused);
+            pln_judge(builder, &slots.items[i], PLN_NUMBER_INSERTED, &unused);
     }
     size_t expected = slots.count + slots.count / 8;
     if (pln_reserve_steps(builder, &e.out, &builder->scratch,
                           expected < PLN_MAX_STEPS ? expected : PLN_MAX_STEPS))
         expand_slots(&e, slots.items, slots.count, (surroundings){0});
     if (builder->has_written_wrappers && !pln_failed(builder))
-        expand_orphan_wrappers(builder, &e.out);
+        pln_orphan_written_wrappers(builder, &e.out);
     pln_check_edits_matched(builder, &e.out);
     return e.out;
 }

@@ -123,11 +123,30 @@ static void assemble_link_source(assembly *a, pln_step *placed)
     detail->if_changed = source->removal ? NULL : detail->if_changed;
 }
 
+/* Most steps are a pass on the same unit as the one before. Places a run of those. */
+static pln_step *assemble_plain_passes(assembly *a, pln_step *step, const pln_step *end)
+{
+    pln_pipeline *pipeline = a->pipeline;
+    const pln_kind *unit = a->open[a->depth].unit;
+    pln_steps nodes = pipeline->nodes;
+    size_t count = pipeline->count;
+    for (; step < end && nodes.count < nodes.capacity; step++) {
+        if (step->removal || step->pass->unit != unit || pln_is_group(step) || step->detail->source)
+            break;
+        nodes.items[nodes.count] = (pln_step){step->pass, step->scope, step->detail,
+                                              .marks = step->marks, .index = count & 0xFFFFFU};
+        pipeline->list[count++] = step->span = (uint32_t)nodes.count++;
+    }
+    pipeline->nodes.count = nodes.count;
+    pipeline->count = count;
+    return step;
+}
+
 static void assemble_steps(assembly *a, pln_step *step, const pln_step *end)
 {
     pln_pipeline *pipeline = a->pipeline;
     size_t base = a->depth;
-    for (; step < end; step++) {
+    for (; (step = assemble_plain_passes(a, step, end)) < end; step++) {
         if (step->removal) {
             pln_step *removed = assemble_append(a, &pipeline->removed, step);
             if (!removed)
@@ -136,8 +155,7 @@ static void assemble_steps(assembly *a, pln_step *step, const pln_step *end)
             continue;
         }
         bool is_group = pln_is_group(step);
-        if (is_group || step->pass->unit != a->open[a->depth].unit)
-            assemble_make_room(a, step, base);
+        assemble_make_room(a, step, base);
         size_t node = pipeline->nodes.count;
         pln_step *placed =
             pln_failed(a->builder) ? NULL : assemble_append(a, &pipeline->nodes, step);

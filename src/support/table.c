@@ -9,28 +9,50 @@ static uint64_t table_word(const char *bytes)
     return word;
 }
 
+/* The last eight bytes of a key, or all of a shorter one. */
+static inline uint64_t table_last_word(const char *key, size_t size)
+{
+    if (size >= 8)
+        return table_word(key + size - 8);
+    uint32_t halves[2] = {0, 0};
+    if (size >= 4) {
+        memcpy(&halves[0], key, 4);
+        memcpy(&halves[1], key + size - 4, 4);
+    } else if (size > 0) {
+        const unsigned char *bytes = (const unsigned char *)key;
+        halves[0] = (uint32_t)(bytes[0] << 16 | bytes[size / 2] << 8 | bytes[size - 1]);
+    }
+    return (uint64_t)halves[0] << 32 | halves[1];
+}
+
 static uint64_t table_mix(uint64_t hash, uint64_t word)
 {
     hash = (hash ^ word) * 0x9E3779B97F4A7C15U;
     return hash ^ (hash >> 32);
 }
 
-/* Eight bytes at a time: uthash's own functions take longer than the rest of parsing a name. */
+/* These two take eight bytes at a time. With uthash's own hash and memcmp, the look-up is most of
+   the cost of parsing a pass. */
 static inline unsigned table_hash(const char *key, size_t size)
 {
-    uint64_t hash = size;
-    uint64_t last = 0;
-    if (size >= 8) {
-        for (size_t i = 0; i + 8 < size; i += 8)
-            hash = table_mix(hash, table_word(key + i));
-        last = table_word(key + size - 8);
-    } else {
-        for (size_t i = 0; i < size; i++)
-            last = last << 8 | (unsigned char)key[i];
-    }
-    return (unsigned)table_mix(table_mix(0, hash ^ last), size);
+    uint64_t hash = table_mix(size, table_last_word(key, size));
+    size_t i = 0;
+    do
+        hash = table_mix(hash, size > 8 ? table_word(key + i) : 0);
+    while ((i += 8) + 8 < size);
+    return (unsigned)hash;
 }
 
+static inline bool table_same_key(const char *a, const char *b, size_t size)
+{
+    for (size_t i = 0; i + 8 < size; i += 8)
+        if (table_word(a + i) != table_word(b + i))
+            return false;
+    return table_last_word(a, size) == table_last_word(b, size);
+}
+
+#undef HASH_KEYCMP
+#define HASH_KEYCMP(a, b, size) (!table_same_key((const char *)(a), (const char *)(b), size))
 #undef HASH_FUNCTION
 #define HASH_FUNCTION(key, size, hash) ((hash) = table_hash((const char *)(key), size))
 #undef uthash_malloc

@@ -21,6 +21,7 @@ typedef struct pln_runner pln_runner;
      CHANGING   non-zero means changed
      CHECKED    zero means failure
      STATUS     non-zero is the host's error code
+     FILTER     zero means skip the rest of this unit
 
    For any other signature the _AS forms take an expression, which may use `unit` and `call`:
    `PLN_VOID_PASS_AS(Fn, rename, build_ssa(pln_call_context(call), unit, true))`. */
@@ -35,6 +36,8 @@ typedef struct pln_runner pln_runner;
     PLN_ADAPTOR(Type, pln_adapted_##fn, fn(unit) ? PLN_CHANGED : PLN_FAILED)
 #define PLN_STATUS_PASS(Type, fn)                                                                  \
     PLN_ADAPTOR(Type, pln_adapted_##fn, pln_call_status(call, (int)fn(unit)))
+#define PLN_FILTER_PASS(Type, fn)                                                                  \
+    PLN_ADAPTOR(Type, pln_adapted_##fn, fn(unit) ? PLN_CHANGED : PLN_SKIP_UNIT)
 
 #define PLN_VOID_PASS_AS(Type, name, ...)                                                          \
     PLN_ADAPTOR(Type, pln_adapted_##name, ((void)(__VA_ARGS__), PLN_CHANGED))
@@ -46,8 +49,9 @@ typedef struct pln_runner pln_runner;
     PLN_ADAPTOR(Type, pln_adapted_##name, (__VA_ARGS__) ? PLN_CHANGED : PLN_FAILED)
 #define PLN_STATUS_PASS_AS(Type, name, ...)                                                        \
     PLN_ADAPTOR(Type, pln_adapted_##name, pln_call_status(call, (int)(__VA_ARGS__)))
+#define PLN_FILTER_PASS_AS(Type, name, ...)                                                        \
+    PLN_ADAPTOR(Type, pln_adapted_##name, (__VA_ARGS__) ? PLN_CHANGED : PLN_SKIP_UNIT)
 
-/* NOLINTBEGIN(bugprone-macro-parentheses): a type cannot stand in parentheses */
 #define PLN_ADAPTOR(Type, adaptor, outcome)                                                        \
     static pln_outcome adaptor(void *pln_untyped, pln_call *call)                                  \
     {                                                                                              \
@@ -56,7 +60,6 @@ typedef struct pln_runner pln_runner;
         (void)call;                                                                                \
         return (outcome);                                                                          \
     }
-/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* ---- The host's units ---- */
 
@@ -141,7 +144,8 @@ PLN_API pln_outcome pln_run(pln_runner *runner, void *unit, pln_error *error);
    says. A pass may call these too; a failure then fails the whole run. */
 PLN_API pln_outcome pln_run_step(pln_runner *runner, const pln_step *step, void *unit,
                                  pln_error *error);
-/* `ref` is NAME, NAME,N or a label. If the step was disabled, cut or dropped, nothing runs. */
+/* `ref` is NAME, NAME,N or a label. If the step was disabled, cut or dropped, nothing runs. It
+   searches the pipeline, so a frequent caller does better to keep the step. */
 PLN_API pln_outcome pln_run_named(pln_runner *runner, const char *ref, void *unit,
                                   pln_error *error);
 

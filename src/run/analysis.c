@@ -135,7 +135,7 @@ static void invalidate_current(pln_runner *runner, pln_result_filter filter)
 void pln_invalidate_changed(pln_runner *runner)
 {
     const pln_pass *pass = pln_step_pass(runner->top->call->step);
-    if (runner->cache.record_count && !pass->preserves_all)
+    if (runner->cache.result_count && !pass->preserves_all)
         invalidate_current(runner, (pln_result_filter){.except = pass->preserves});
 }
 

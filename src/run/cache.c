@@ -155,6 +155,7 @@ pln_result *pln_cache_add_result(pln_runner *runner, pln_record *record,
         return NULL;
     *result = (pln_result){.next = record->results, .analysis = analysis, .record = record};
     record->results = result;
+    runner->cache.result_count++;
     if (runner->notable > PLN_CHANGED)
         runner->notable = PLN_CHANGED;
     return result;
@@ -210,6 +211,7 @@ static void detach_result(pln_runner *runner, pln_result *result, pln_result **w
     while (*place != result)
         place = &(*place)->next;
     *place = result->next;
+    runner->cache.result_count--;
     if (runner->client_count && result->value && runner->top->call) {
         pln_event event = pln_current_event(runner);
         event.analysis = result->analysis;

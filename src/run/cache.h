@@ -43,7 +43,7 @@ typedef struct pln_use {
 /* uthash frees an emptied table, so a warm run would allocate; hence these buckets. */
 typedef struct pln_cache {
     pln_record **buckets;
-    size_t bucket_count, record_count;
+    size_t bucket_count, record_count, result_count;
     pln_record root;
     union pln_cache_cell *spare;
 } pln_cache;

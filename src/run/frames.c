@@ -22,6 +22,7 @@ pln_frame *pln_push_frame(pln_runner *runner, const pln_kind *kind, void *unit)
     frame->hear = NULL;
     frame->stop = outer->stop;
     frame->by_name = outer->by_name;
+    frame->inner_changed = false;
     return *(pln_frame *volatile *)&runner->top = runner->top + 1;
 }
 

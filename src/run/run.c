@@ -6,17 +6,26 @@
 
 static bool run_members(pln_runner *runner, pln_frame *frame, pln_call *group);
 
+static bool take_inner_change(pln_frame *frame)
+{
+    const bool changed = frame->inner_changed;
+    frame->inner_changed = false;
+    return changed;
+}
+
 /* The bookkeeping after a pass. */
 static bool settle_pass(pln_runner *runner, pln_frame *frame, pln_outcome outcome)
 {
-    if (outcome == PLN_UNCHANGED)
-        return false;
     if (outcome == PLN_SKIP_UNIT)
         pln_stop_frame(runner, frame, outcome);
-    else if (outcome != PLN_CHANGED)
+    else if (outcome > PLN_SKIP_UNIT)
         pln_fail_run(runner, PLN_ERROR_RUN, "%s", "");
-    pln_invalidate_changed(runner);
-    return true;
+    if (outcome != PLN_UNCHANGED)
+        pln_invalidate_changed(runner);
+    /* A step run by name leaves this low, for the pass that ran it. */
+    if (!frame->by_name)
+        runner->notable = runner->cache.result_count ? PLN_CHANGED : PLN_SKIP_UNIT;
+    return take_inner_change(frame) || outcome != PLN_UNCHANGED;
 }
 
 /* The hot loop: passes that have no gate and no watcher. It ends early, at `frame->call`, after an
@@ -31,7 +40,7 @@ static bool run_plain_passes(pln_runner *runner, pln_frame *frame, pln_call *cal
         const pln_outcome outcome = call->run(unit, call);
         seen |= outcome;
         if (outcome >= runner->notable) {
-            settle_pass(runner, frame, outcome);
+            seen |= settle_pass(runner, frame, outcome);
             break;
         }
     } while (++call != end);
@@ -50,11 +59,10 @@ static bool run_observed_pass(pln_runner *runner, pln_frame *frame, pln_call *ca
 
 static bool run_enumerator(pln_runner *runner, pln_frame *frame, pln_call *group)
 {
-    frame->visit_changed = false;
     group->each(frame->unit, group);
     if (frame->held)
         pln_cache_release_uses(runner, &frame->held);
-    return frame->visit_changed;
+    return take_inner_change(frame);
 }
 
 static bool run_rounds(pln_runner *runner, pln_frame *frame, pln_call *group)
@@ -172,7 +180,7 @@ static void visit_unit(pln_runner *runner, pln_frame *outer, pln_call *group, vo
     if (record && record->skipped && !frame->stop)
         frame->stop = PLN_SKIP_UNIT;
 
-    outer->visit_changed |= run_unit(runner, frame, group, NULL);
+    outer->inner_changed |= run_unit(runner, frame, group, NULL);
 
     /* An SCC exists only while it is visited. */
     if (kind == &pln_cgscc)
@@ -255,6 +263,10 @@ static pln_outcome run_for_pass(pln_runner *runner, pln_call *call, void *unit, 
     frame->by_name = true;
     const bool changed = !frame->stop && run_node(runner, frame, call);
     runner->top--;
+    if (changed) {
+        runner->top->inner_changed = true;
+        runner->notable = PLN_UNCHANGED;
+    }
     return report_outcome(runner, frame->stop ? frame->stop : (pln_outcome)changed, error);
 }
 

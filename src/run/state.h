@@ -43,7 +43,7 @@ typedef struct pln_frame {
     void *hear_data;
     pln_outcome stop; /* PLN_SKIP_UNIT or PLN_FAILED: only cleanup runs */
     bool by_name;
-    bool visit_changed; /* a unit that the current enumerator gave has changed */
+    bool inner_changed; /* by what the current step has visited, or run by name */
 } pln_frame;
 
 /* The memory of pln_each_scc, kept from run to run. */
@@ -57,7 +57,7 @@ typedef struct pln_call_graph {
 } pln_call_graph;
 
 struct pln_runner {
-    /* Outcomes below this one need no bookkeeping. It only falls during a run. */
+    /* Outcomes below this one need no bookkeeping. Whatever needs attention lowers it. */
     pln_outcome notable;
     pln_frame *top; /* `frames` itself, which is a dummy, when idle */
     pln_instrument *clients;

@@ -37,6 +37,8 @@ extern const pln_allocator bench_allocator;
 /* These end the program with the error's message on failure. */
 void bench_check(bool succeeded, const pln_error *error);
 void *bench_zeroed(size_t count, size_t size);
+pln_registry *bench_registry(void); /* empty, on bench_allocator */
+pln_pipeline *bench_build(pln_builder *builder);
 
 PLN_END_DECLS
 

@@ -17,7 +17,7 @@ typedef struct pln_debug_options {
     pln_settings filter_print_funcs;        /* likewise; it also narrows the report */
     bool print_before_all, print_after_all, verify_each, time_passes, stats;
     pln_changes print_changed;
-    pln_number opt_bisect_limit; /* -1 numbers the steps and skips none */
+    pln_number opt_bisect_limit;                      /* -1 numbers the steps and skips none */
     const char *opt_bisect_log, *list_optional_steps; /* paths, which are appended to */
     const char *time_trace, *html_report;             /* paths */
     const char *reproducer; /* a path, to which ".passes", ".ir" and ".sh" are added */

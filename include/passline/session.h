@@ -27,7 +27,7 @@ typedef struct pln_session_config {
 
     const pln_chain *aa_chain;       /* what -aa-pipeline sets; without it the flag is refused */
     const pln_runner_config *runner; /* its unit types name, print and verify units */
-    pln_sink *out, *log;             /* for -help; for dumps, tables and notes */
+    pln_sink *out, *log;             /* for -help and -print-pipeline; for dumps and notes */
     const pln_files *files;          /* usually &pln_stdio_files */
 } pln_session_config;
 
@@ -36,8 +36,8 @@ typedef struct pln_session_config {
 typedef struct pln_session pln_session;
 
 /* Takes main's arguments, and loads plugins into `registry`. `*session` is NULL on failure, and
-   also after -help, which returns PLN_OK. Copies `config`; what it points to, and `argv`, must
-   outlive the session. */
+   also after -help and -print-pipeline, which return PLN_OK. Copies `config`; what it points to,
+   and `argv`, must outlive the session. */
 PLN_API pln_status pln_session_start(pln_session **session, pln_registry *registry,
                                      const pln_session_config *config, int argc, char *const *argv,
                                      pln_error *error);

@@ -1,0 +1,108 @@
+/* The unit's text before and after a pass: printed once, for all that need it. */
+#include "instrument/debugger.h"
+#include "support/linediff.h"
+
+#include <string.h>
+
+static bool dump_compares(const pln_debugger *debugger, const pln_activity *pass)
+{
+    return pass->chosen && (debugger->options.print_changed || debugger->report.sink);
+}
+
+/* Whether every pass of this unit needs the text that it starts from. */
+static bool dump_follows(const pln_debugger *debugger, const pln_activity *pass)
+{
+    return dump_compares(debugger, pass) || debugger->options.reproducer;
+}
+
+/* Returns whether the host can print the unit. */
+static bool dump_capture(pln_debugger *debugger, const pln_subject *subject, pln_buffer *text)
+{
+    const pln_unit_type *type = pln_debug_type(debugger, subject->kind);
+    pln_sink sink = pln_debug_rewrite(text);
+    if (type->print)
+        type->print(subject->unit, &sink, debugger->config.context);
+    if (text->size && text->text[text->size - 1] != '\n')
+        pln_puts(&sink, "\n");
+    pln_debug_check(debugger, &sink);
+    return type->print;
+}
+
+static pln_sink *dump_banner(pln_debugger *debugger, const pln_activity *pass, const char *what,
+                             const char *remark)
+{
+    pln_sink *log = debugger->config.log;
+    debugger->dumped = true;
+    pln_printf(log, "*** IR %s ", what);
+    pln_debug_write_place(debugger, log, pass);
+    pln_printf(log, "%s ***\n", remark);
+    return log;
+}
+
+static const char *dump_remark(bool printed)
+{
+    return printed ? "" : " (the host cannot print it)";
+}
+
+void pln_debug_dump_before(pln_debugger *debugger, pln_activity *pass)
+{
+    bool shown = pass->chosen && pln_debug_node(debugger, pass->step)->print_before;
+    if (pass->continues && dump_compares(debugger, pass)) {
+        pln_buffer spare = pass->before;
+        pass->before = debugger->after;
+        debugger->after = spare;
+        pass->printed = pln_debug_type(debugger, pass->subject.kind)->print;
+    } else if (shown || dump_follows(debugger, pass)) {
+        pass->printed = dump_capture(debugger, &pass->subject, &pass->before);
+    }
+    if (shown)
+        pln_write(dump_banner(debugger, pass, "Dump Before", dump_remark(pass->printed)),
+                  pass->before.text, pass->before.size);
+}
+
+bool pln_debug_dump_after(pln_debugger *debugger, const pln_activity *pass, const pln_event *event)
+{
+    const pln_buffer *before = &pass->before, *after = &debugger->after;
+    bool shown = pass->chosen && pln_debug_node(debugger, pass->step)->print_after;
+    bool compares = dump_compares(debugger, pass);
+    /* A pass that failed may have left the unit in no state to be printed. */
+    if (!event->unit || event->outcome == PLN_FAILED) {
+        if (shown)
+            dump_banner(debugger, pass, "Dump After", event->unit ? " (failed)" : " (deleted)");
+        return false;
+    }
+    if (!shown && !compares)
+        return false;
+    bool printed = dump_capture(debugger, &pass->subject, &debugger->after);
+    bool changed =
+        compares && (before->size != after->size ||
+                     (after->size && memcmp(before->text, after->text, after->size) != 0));
+    pln_changes style = changed ? debugger->options.print_changed : 0;
+    if (style == PLN_CHANGES_AS_DIFFS)
+        pln_write_line_diff(dump_banner(debugger, pass, "Changed By", ""), before, after, 3);
+    if (shown || style == PLN_CHANGES_IN_FULL)
+        pln_write(dump_banner(debugger, pass, "Dump After", dump_remark(printed)), after->text,
+                  after->size);
+    return changed;
+}
+
+/* Says why an option had no effect. */
+void pln_debug_write_notes(const pln_debugger *debugger)
+{
+    const pln_debug_options *options = &debugger->options;
+    pln_sink *log = debugger->config.log;
+    if (!debugger->runs)
+        return;
+    for (const pln_chosen_name *name = NULL;
+         (name = pln_table_next(&debugger->chosen_names, name));) {
+        if (name->seen)
+            continue;
+        pln_puts(log, "note: -filter-print-funcs met no unit named '");
+        pln_puts(log, pln_table_key(name));
+        pln_puts(log, "'\n");
+    }
+    if ((options->print_before.first || options->print_after.first) && !debugger->dumped)
+        pln_puts(log, "note: nothing was printed, since no chosen step ran on a chosen unit\n");
+    if (options->verify_each && !debugger->verified)
+        pln_puts(log, "note: -verify-each met no unit that the host can verify\n");
+}

@@ -79,7 +79,7 @@ struct pln_debugger {
     bool just_ended, has_after, left_invalid;
     pln_buffer after, scratch;
 
-    bool begun, timed, verified, dumped, reproduced;
+    bool begun, timed, verified, dumped, declined, reproduced;
     uint64_t epoch, resumed, runs, units, bisected, traced;
     pln_error trouble; /* the debugger's own first failure */
 };

@@ -206,17 +206,18 @@ static bool event_should_run(const pln_event *event, void *data)
     event_pause(debugger);
     const pln_number *limit = &debugger->options.opt_bisect_limit;
     uint64_t number = ++debugger->bisected;
-    bool runs = !limit->is_set || limit->value < 0 || number <= (uint64_t)limit->value;
+    debugger->declined = limit->is_set && limit->value >= 0 && number > (uint64_t)limit->value;
     const pln_activity *pass = pln_debug_prepare(debugger, event);
     if (pass) {
         pln_sink *sink = debugger->bisection.sink;
-        pln_printf(sink, "BISECT: %srunning pass (%" PRIu64 ") %s", runs ? "" : "NOT ", number,
+        pln_printf(sink, "BISECT: %srunning pass (%" PRIu64 ") %s",
+                   debugger->declined ? "NOT " : "", number,
                    event->asked_by_pass ? "an optimization in " : "");
         pln_debug_write_place(debugger, sink, pass);
         pln_puts(sink, "\n");
     }
     event_resume(debugger, NULL);
-    return runs;
+    return !debugger->declined;
 }
 
 pln_instrument pln_debug_callbacks(pln_debugger *debugger)

@@ -39,7 +39,7 @@ static void reproducer_write_pipeline(const pln_pipeline *pipeline, pln_sink *si
 static bool reproducer_can_resume(const pln_debugger *debugger, const pln_activity *pass)
 {
     return pass && pass->printed && !pass->by_name && !pln_debug_is_part(pass) &&
-           pass->subject.kind != &pln_cgscc && !debugger->options.opt_bisect_limit.is_set;
+           pass->subject.kind != &pln_cgscc && !debugger->declined;
 }
 
 static void reproducer_write(pln_debugger *debugger, const pln_activity *pass, const char *message)

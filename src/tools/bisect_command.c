@@ -325,5 +325,8 @@ int test_command_main(const char *tool, const char *description, int argc, char 
                       args ? problem : error.message, tool);
     }
     pln_args_free(args);
-    return status;
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return status;
+    complain(&command, "write", "stdout", errno);
+    return 1;
 }

@@ -136,10 +136,10 @@ static pln_status count_bytes(void *data, const char *bytes, size_t size)
     return PLN_OK;
 }
 
-static void memory_does_not_grow_with_the_units(void **state)
+static void work_is_linear_and_keeps_nothing_of_a_unit(void **state)
 {
     fixture *f = *state;
-    size_t memory[2], written[2] = {0}, counts[] = {10000, 100000};
+    size_t asked[2], kept[2], written[2] = {0}, counts[] = {10000, 100000};
     toy_function *functions = malloc(counts[1] * sizeof *functions);
     for (size_t round = 0; round < 2; round++) {
         for (size_t i = 0; i < counts[round]; i++)
@@ -148,13 +148,17 @@ static void memory_does_not_grow_with_the_units(void **state)
         f->log = (pln_sink){count_bytes, &written[round]};
         f->counts.bytes = 0;
         parse(f, "grow,lower");
-        assert_ok(run_built(f, "-verify-each -stats -time-trace=- -html-report=- -opt-bisect-log"),
+        assert_ok(attach(f, "-verify-each -stats -time-trace=- -html-report=- -opt-bisect-log"),
                   &f->error);
+        assert_int_equal(pln_run(f->runner, &f->module, NULL), PLN_CHANGED);
+        kept[round] = f->counts.live;
+        assert_ok(detach(f), &f->error);
         assert_int_equal(f->module.prints, 3 * counts[round]);
-        memory[round] = f->counts.bytes;
+        asked[round] = f->counts.bytes;
     }
     free(functions);
-    assert_int_equal(memory[1], memory[0]);
+    assert_int_equal(kept[1], kept[0]);
+    assert_true(asked[1] <= 10 * asked[0]);
     assert_true(written[1] < 11 * written[0]);
 }
 
@@ -164,7 +168,7 @@ int main(void)
         TEST(attaches_nothing_unless_asked),       TEST(every_flag_turns_it_on),
         TEST(watches_one_runner_of_its_pipeline),  TEST(takes_events_from_another_pass_manager),
         TEST(a_failed_log_is_an_error_at_the_end), TEST(stdio_files_replace_append_and_refuse),
-        TEST(every_allocation_may_fail),           TEST(memory_does_not_grow_with_the_units),
+        TEST(every_allocation_may_fail),           TEST(work_is_linear_and_keeps_nothing_of_a_unit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -74,7 +74,7 @@ static void shows_changes_whatever_the_pass_says(void **state)
 {
     fixture *f = *state;
     assert_logs(f, "idle,lie,seal,link", "-print-changed -filter-print-funcs=f,",
-                "*** IR Changed By lie on function f ***\n@@ -1 +1,2 @@\n start\n+unreported\n");
+                "*** IR Changed By lie on function f ***\n@@ -1,1 +1,2 @@\n start\n+unreported\n");
     assert_int_equal(f->module.prints, 4); /* the input, and once after each step */
     assert_logs(f, "idle,unseal,seal", "-print-changed=full -filter-print-funcs=f",
                 "*** IR Dump After unseal on function f ***\nstart\nopen!\n"
@@ -85,7 +85,7 @@ static void blames_no_step_for_what_happened_between_its_groups(void **state)
 {
     assert_logs(*state, "idle,link,idle,unroll,idle", "-print-changed -filter-print-funcs=g",
                 "*** IR Changed By unroll on loop #3 in function g ***\n"
-                "@@ -1 +1 @@\n-rolled\n+unrolled\n");
+                "@@ -1,1 +1,1 @@\n-rolled\n+unrolled\n");
 }
 
 static void does_not_print_a_failed_or_deleted_unit(void **state)

@@ -41,14 +41,25 @@ static void starts_at_the_step_that_broke_the_ir(void **state)
     assert_string_equal(file_text(f, "r.ir"), "start\ngrown\n");
 }
 
+static void the_replay_fails_as_the_run_did(void **state)
+{
+    fixture *f = *state;
+    assert_contains(replay_command(f, "toy -passes=grow,fail[if-changed=grow] -reproducer=r"),
+                    " -start-before=fail,0 ");
+    start_afresh(f);
+    assert_int_equal(
+        compile(f, PLAIN_SESSION, "toy -passes=grow,fail[if-changed=grow] -start-before=fail,0"),
+        PLN_ERROR_RUN);
+}
+
 static void replays_all_where_no_run_can_start(void **state)
 {
     static const char *const flags[] = {
         "-passes=repeat<2>(grow,fail)",
         "-passes=grow,fail[outside-cuts]",
-        "-passes=grow,fail[if-changed=grow]",
+
         "-passes=fail -insert-before=fail:grow",
-        "-passes=grow,fail -opt-bisect-limit=9",
+        "-passes=grow,fail -opt-bisect-limit=1",
         "-passes=fail-in-loop",
         "-passes=nest,fail@x -substitute-pass=x:fail@grow -start-before=nest",
     };
@@ -142,6 +153,7 @@ int main(void)
         TEST(keeps_the_pipeline_the_unit_and_the_command),
         TEST(replaces_the_start_and_keeps_the_stop),
         TEST(starts_at_the_step_that_broke_the_ir),
+        TEST(the_replay_fails_as_the_run_did),
         TEST(replays_all_where_no_run_can_start),
         TEST(keeps_the_first_failure_only),
         TEST(writes_nothing_for_a_good_run),

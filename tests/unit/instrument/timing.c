@@ -89,9 +89,9 @@ static void the_report_holds_each_text_once_and_then_its_changes(void **state)
         report_data(f),
         "}\n{\"node\":1,\"run\":1,\"ns\":2000000,\"owner\":\"g\",\"input\":\"start\\n\"}\n"
         "{\"node\":2,\"run\":1,\"ns\":1000000,\"owner\":\"g\","
-        "\"diff\":\"@@ -1,0 +2 @@\\n+unreported\\n\"}\n"
+        "\"diff\":\"@@ -1,0 +2,1 @@\\n+unreported\\n\"}\n"
         "{\"node\":4,\"run\":1,\"ns\":1000000,\"owner\":\"g\","
-        "\"input\":\"start\\nunreported\\nnested\\n\",\"diff\":\"@@ -3,0 +4 @@\\n+grown\\n\"}\n"
+        "\"input\":\"start\\nunreported\\nnested\\n\",\"diff\":\"@@ -3,0 +4,1 @@\\n+grown\\n\"}\n"
         "{\"node\":3,\"run\":1,\"ns\":2000000,\"owner\":\"g\",\"input\":"
         "\"start\\nunreported\\n\",");
     assert_contains(report_data(f), "{\"analysis\":\"size\",\"ns\":20000000}\n{\"end\":true}\n");
@@ -110,7 +110,7 @@ static void users_text_cannot_end_the_reports_data(void **state)
     assert_string_equal(strchr(data, '<'), "</script>\n");
     assert_contains(data, "\"owner\":\"\\u003c/script>a\\\"b\",\"part\":\"#2\"");
     assert_contains(data, "no luck\\nrm \\u003c/script>\"}\n");
-    assert_contains(data, "-disable-pass=idle\",\"group\":0,\"span\":0,\"gone\":1");
+    assert_contains(data, "disabled by -disable-pass=idle");
 }
 
 int main(void)

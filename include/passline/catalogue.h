@@ -48,7 +48,7 @@ PLN_API const pln_param pln_level_params[];
     X(loop_data_prefetch) X(global_merge) X(hardware_loops) X(type_promotion) X(barrier)           \
     /* Instruction selection */                                                                    \
     X(isel) X(irtranslator) X(legalizer) X(regbankselect) X(localizer) X(instruction_select)       \
-    X(reset_machine_function) X(finalize_isel)                                                     \
+    X(loadstore_opt) X(reset_machine_function) X(finalize_isel)                                    \
     /* Machine code in SSA form */                                                                 \
     X(early_tailduplication) X(opt_phis) X(stack_coloring) X(localstackalloc)                      \
     X(dead_mi_elimination) X(early_ifcvt) X(machine_combiner) X(early_machinelicm)                 \

@@ -274,7 +274,7 @@ struct pln_config {
     void *cse_config, *machine_scheduler, *post_machine_scheduler; /* for the host's passes */
 };
 
-/* NULL for a builder or pipeline that is not this layer's. */
+/* NULL for a builder or pipeline that is not this layer's. Its strings are still the caller's. */
 PLN_API const pln_config *pln_codegen_config(const pln_codegen *cg);
 PLN_API const pln_config *pln_pipeline_config(const pln_pipeline *pipeline);
 
@@ -298,9 +298,9 @@ PLN_API pln_codegen *pln_codegen_new(const pln_registry *registry, const pln_tar
 /* Runs the set-ups and the hooks, and then pln_build, which frees `cg`. */
 PLN_API pln_pipeline *pln_codegen_build(pln_codegen *cg, pln_error *error);
 
-/* If no slot at all asks for the pass `name`, writes the cause as a phrase, such as "it is not
-   added at -O0, but is at -O1", and returns true. It finds out by building again with other levels,
-   options and facts. */
+/* For a registered pass that a pipeline has no slot for: writes the cause as a phrase, and returns
+   true. It finds out by building again with other levels, options and facts. If the hooks do add
+   the pass, it writes nothing. */
 PLN_API bool pln_codegen_why_absent(const pln_registry *registry, const pln_target *target,
                                     const pln_codegen_options *options, const char *name,
                                     pln_sink *sink);

@@ -15,7 +15,8 @@ typedef enum pln_trait {
     PLN_LITTLE_ENDIAN = 1 << 1,
     PLN_ILP32 = 1 << 2, /* AArch64 with 32-bit pointers */
     PLN_WINDOWS = 1 << 3,
-    PLN_DARWIN = 1 << 4
+    PLN_DARWIN = 1 << 4,
+    PLN_WINDOWS_UNWIND = 1 << 5 /* its assembler knows Windows unwind directives */
 } pln_trait;
 
 /* Calls pln_register_codegen, and registers the passes of all four targets. */

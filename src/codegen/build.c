@@ -1,0 +1,95 @@
+/* The standard pipeline from top to bottom, and its replacement by text. */
+#include "codegen/state.h"
+
+#include <passline/text.h>
+
+static const pln_origin standard_origin = {PLN_BY_DEFAULT, "codegen"};
+
+pln_codegen *pln_codegen_new(const pln_registry *registry, const pln_target *target,
+                             const pln_codegen_options *options)
+{
+    pln_codegen *cg = pln_builder_new(registry);
+    pln_cg_state *state = pln_cg_attach(cg, target, options);
+    if (!state)
+        return cg;
+    options = &state->config.options;
+    pln_cg_configure(cg, state, options->level);
+    pln_apply_switches(cg, options);
+    pln_apply_options(cg, &options->pipeline);
+    return cg;
+}
+
+static void insert_requested_printer(pln_codegen *cg, const char *ref)
+{
+    if (!ref || !*ref)
+        return;
+    const char *banner = pln_cg_text_param(cg, "banner", pln_keep(cg, "After %s", ref));
+    pln_origin outer = pln_set_origin(cg, (pln_origin){PLN_BY_USER, "-print-machineinstrs"});
+    PLN_EDIT(cg, PLN_INSERT_AFTER, ref,
+             .slot = {&pln_pass_machineinstr_printer, .params = banner, .unwrapped = true});
+    pln_set_origin(cg, outer);
+}
+
+static void add_standard_pipeline(pln_codegen *cg, pln_cg_state *state)
+{
+    if (!state->is_set_up) {
+        state->is_set_up = true;
+        PLN_CALL_HOOK(cg, set_up);
+        pln_run_setups(cg);
+        insert_requested_printer(cg, state->config.options.print_machineinstrs);
+    }
+    if (pln_builder_status(cg))
+        return;
+    pln_origin outer_origin = pln_set_origin(cg, standard_origin);
+    const char *outer_stage = pln_set_stage(cg, NULL);
+
+    pln_cg_ir_stage(cg);
+    pln_cg_isel_stage(cg);
+    pln_set_stage(cg, "machine");
+    pln_cg_wrap(cg, PLN_CG_DEBUGIFIED);
+    PLN_CALL_HOOK(cg, add_machine_passes);
+    pln_cg_wrap(cg, PLN_CG_UNWRAPPED);
+    pln_cg_output(cg);
+
+    pln_set_stage(cg, outer_stage);
+    pln_set_origin(cg, outer_origin);
+}
+
+void pln_cg_expand_preset(pln_builder *builder, const char *params, void *data)
+{
+    (void)data;
+    pln_cg_state *state =
+        pln_codegen_config(builder) ? pln_cg_state_of(builder) : pln_cg_attach(builder, NULL, NULL);
+    if (!state)
+        return;
+    int level = pln_param_choice(params, pln_level_params, -1);
+    pln_cg_configure(builder, state,
+                     level < 0 ? state->config.options.level : (pln_level)(PLN_O0 + level));
+    add_standard_pipeline(builder, state);
+}
+
+/* Text may begin anywhere in the pipeline, so its input may be in any state. */
+static void prepare_for_text(pln_codegen *cg)
+{
+    pln_assume(cg, PLN_MACHINE_CODE | PLN_SSA | PLN_NO_PHIS | PLN_NO_VREGS | PLN_LEGALIZED |
+                       PLN_BANKS_SELECTED | PLN_SELECTED);
+    if (pln_will_complete(cg) || pln_builder_status(cg))
+        return;
+    /* Half-made code must not reach an assembly printer that the text names. */
+    const pln_registry *registry = pln_builder_registry(cg);
+    pln_set_origin(cg, standard_origin);
+    for (const pln_entry *entry = NULL; (entry = pln_registry_next(registry, PLN_PASSES, entry));)
+        if (((const pln_pass *)entry->item)->provides & PLN_EMITTED)
+            PLN_EDIT(cg, PLN_SUBSTITUTE, entry->name, .slot.pass = &pln_pass_mir_printer,
+                     .optional = true);
+}
+
+pln_pipeline *pln_cg_build(pln_codegen *cg, pln_error *error)
+{
+    pln_cg_state *state = pln_cg_state_of(cg);
+    if (state && pln_is_replaced(cg))
+        prepare_for_text(cg);
+    else if (state)
+        add_standard_pipeline(cg, state);
+    return pln_build(cg, error);
+}

@@ -12,6 +12,7 @@
 #include <passline/catalogue.h>
 #include <passline/flags.h>
 #include <passline/pipeline.h>
+#include <passline/registry.h>
 
 PLN_BEGIN_DECLS
 
@@ -252,6 +253,7 @@ typedef struct pln_target {
     bool outlines_by_default; /* and does so unasked */
     bool splits_functions;
     bool cfi_fixup;
+    bool only_implemented; /* drops the default hooks' passes that have no implementation */
 } pln_target;
 
 #define PLN_TARGET_INIT .size = sizeof(pln_target)

@@ -202,11 +202,11 @@ static bool explain_reference(const pln_registry *registry, const trial_input *i
 {
     char name[PLN_MAX_NAME + 1];
     (void)snprintf(name, sizeof name, "%.*s", (int)strcspn(ref, ",:"), ref);
-    if (!*name || !strstr(error->message, name))
+    if (!*name || !strstr(error->message, name) || !strstr(error->message, "not in this pipeline"))
         return false;
     size_t length = strlen(error->message);
     pln_sink sink = {append_to_error, error};
-    pln_puts(&sink, ": ");
+    pln_puts(&sink, ", because ");
     if (pln_codegen_why_absent(registry, &input->target, &input->options, name, &sink))
         return true;
     error->message[length] = '\0';

@@ -30,14 +30,33 @@ static void insert_requested_printer(pln_codegen *cg, const char *ref)
     pln_set_origin(cg, outer);
 }
 
+/* What somebody asked for by name stays, as does the output, so that the runner reports them. */
+static bool is_implemented_or_wanted(const pln_step *step, void *cg)
+{
+    const pln_pass *pass = pln_step_pass(step);
+    pln_history history = pln_step_history(step);
+    return history.added_by.author != PLN_BY_DEFAULT || history.requested ||
+           pass == &pln_pass_mir_printer || pln_implementation(pln_builder_registry(cg), pass).run;
+}
+
+static void set_up_once(pln_codegen *cg, pln_cg_state *state)
+{
+    if (state->is_set_up)
+        return;
+    state->is_set_up = true;
+    if (state->config.target.only_implemented) {
+        pln_origin outer = pln_set_origin(cg, (pln_origin){PLN_BY_TARGET, "only_implemented"});
+        pln_on_before_add(cg, is_implemented_or_wanted, cg);
+        pln_set_origin(cg, outer);
+    }
+    PLN_CALL_HOOK(cg, set_up);
+    pln_run_setups(cg);
+    insert_requested_printer(cg, state->config.options.print_machineinstrs);
+}
+
 static void add_standard_pipeline(pln_codegen *cg, pln_cg_state *state)
 {
-    if (!state->is_set_up) {
-        state->is_set_up = true;
-        PLN_CALL_HOOK(cg, set_up);
-        pln_run_setups(cg);
-        insert_requested_printer(cg, state->config.options.print_machineinstrs);
-    }
+    set_up_once(cg, state);
     if (pln_builder_status(cg))
         return;
     pln_origin outer_origin = pln_set_origin(cg, standard_origin);

@@ -1,12 +1,11 @@
-/* The catalogue's passes on IR. Those with no unit only offer information, so they split no
-   group. */
+/* The catalogue's passes on IR. */
 #include <passline/catalogue.h>
 
 #define IR_PASS(id, pass_name, pass_title, ...)                                                    \
     const pln_pass pln_pass_##id = {pass_name, .title = pass_title, __VA_ARGS__}
 #define IR_LOWERING .unit = &pln_function
 #define IR_OPTIMIZATION .unit = &pln_function, .optional = true
-#define IR_INFORMATION .optional = true, .preserves_all = true
+#define IR_INFORMATION IR_OPTIMIZATION, .preserves_all = true
 
 const pln_param pln_level_params[] = {
     {"level", PLN_PARAM_CHOICE, "The optimization level", "O0|O1|O2|O3"}, {0}};

@@ -159,7 +159,7 @@ MIR_PASS(machine_outliner, "machine-outliner", "Turn repeated sequences into fun
          .params = PLN_PARAMS({"all-functions", PLN_PARAM_FLAG,
                                "Not only those that the target picks"}));
 MIR_PASS(bbsections_profile_reader, "bbsections-profile-reader",
-         "Offer the list of blocks that get sections", .preserves_all = true,
+         "Offer the list of blocks that get sections", MIR_OBSERVER,
          .params = PLN_PARAMS({"file", PLN_PARAM_TEXT, "The list"}));
 MIR_PASS(bbsections_prepare, "bbsections-prepare", "Give blocks sections or labels",
          MIR_REQUIRED(0));

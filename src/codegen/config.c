@@ -1,8 +1,6 @@
 /* Turns a target's facts and the user's options into the decisions that hooks read. */
 #include "codegen/state.h"
 
-#include <passline/registry.h>
-
 #include <string.h>
 
 static const char codegen_state_key = 0;

@@ -11,7 +11,7 @@
     X(promote_constants, "aarch64-promote-const", "Make vector constants globals",                 \
       OPTIONAL_ON(pln_module))                                                                     \
     X(isel, "aarch64-isel", "Select AArch64 instructions", PLN_SELECTOR_PASS)                      \
-    X(local_dynamic_tls, "aarch64-local-dynamic-tls-cleanup", "Share the thread-local base address", \
+    X(local_dynamic_tls, "aarch64-local-dynamic-tls-cleanup", "Share the TLS base address",       \
       OPTIONAL(PLN_SSA))                                                                           \
     X(quick_combiner, "aarch64-O0-prelegalizer-combiner", "Make the essential generic combines",   \
       REQUIRED(PLN_SSA))                                                                           \
@@ -52,7 +52,7 @@
       REQUIRED(PLN_NO_VREGS))                                                                      \
     X(branch_targets, "aarch64-branch-targets", "Mark targets of indirect branches", REQUIRED(0))  \
     X(jump_tables, "aarch64-jump-tables", "Shrink jump tables", OPTIONAL(PLN_NO_VREGS),            \
-      .order = PLN_ORDER({PLN_AFTER, &pln_pass_branch_relaxation, "it needs the final distances"})) \
+      .order = PLN_ORDER({PLN_AFTER, &pln_pass_branch_relaxation, "it needs final distances"}))   \
     X(linker_hints, "aarch64-collect-loh", "Leave hints for the Mach-O linker",                    \
       OPTIONAL(PLN_NO_VREGS))                                                                      \
     X(asm_printer, "aarch64-asm-printer", "Write AArch64 code", PLN_ASM_PRINTER_PASS)

@@ -1,8 +1,6 @@
 /* Registration, and the short ways from a triple to a pipeline. */
 #include "targets/passes.h"
 
-#include <passline/registry.h>
-
 static pln_status fill_with_targets(pln_registry *registry, void *data, pln_error *error)
 {
     static const pln_pass *const *const lists[] = {pln_ppc_passes, pln_x86_passes,

@@ -35,15 +35,15 @@ static bool run_plain_passes(pln_runner *runner, pln_frame *frame, pln_call *cal
     void *const unit = frame->unit;
     const pln_call *const end = call->plain_end;
     unsigned seen = 0;
-    do {
+    /* A processor predicts many call sites with few targets far better than one with many. */
+#pragma GCC unroll 32
+    for (; call != end; call++) {
         frame->call = call;
         const pln_outcome outcome = call->run(unit, call);
         seen |= outcome;
-        if (outcome >= runner->notable) {
-            seen |= settle_pass(runner, frame, outcome);
-            break;
-        }
-    } while (++call != end);
+        if (outcome >= runner->notable)
+            return settle_pass(runner, frame, outcome) || seen != PLN_UNCHANGED;
+    }
     return seen != PLN_UNCHANGED;
 }
 

@@ -2,7 +2,7 @@
 #include "registry/registry.h"
 
 typedef struct binding_record {
-    pln_record record;
+    pln_listing record;
     pln_binding binding;
 } binding_record;
 
@@ -21,7 +21,7 @@ pln_status pln_bind(pln_registry *registry, const pln_pass *pass, const pln_bind
     if (pln_table_find(&registry->bindings, &id, sizeof id))
         return pln_error_set(error, PLN_ERROR_DUPLICATE, "'%s' is already bound", pass->name);
     binding_record *bound =
-        pln_add_record(registry, &registry->bindings, &id, sizeof id, sizeof *bound);
+        pln_add_listing(registry, &registry->bindings, &id, sizeof id, sizeof *bound);
     if (!bound)
         return pln_error_no_memory(error);
     pln_copy_sized(&bound->binding, sizeof bound->binding, binding);

@@ -8,8 +8,8 @@ static pln_status add_callback(pln_registry *registry, size_t table_offset, pln_
         return pln_error_no_memory(error);
     /* Any key that is new will do. */
     const void *key = registry->journal_end;
-    pln_callback *added = pln_add_record(registry, (void *)((char *)registry + table_offset), &key,
-                                         sizeof key, sizeof *added);
+    pln_callback *added = pln_add_listing(registry, (void *)((char *)registry + table_offset), &key,
+                                          sizeof key, sizeof *added);
     if (!added)
         return pln_error_no_memory(error);
     callback.record = added->record;
@@ -56,11 +56,11 @@ void pln_remove_listener(pln_registry *registry, pln_listener_fn *listener, void
             known->call.listen = NULL;
 }
 
-void pln_announce(const pln_registry *registry, const pln_record *first)
+void pln_announce(const pln_registry *registry, const pln_listing *first)
 {
     if (registry->atomic_depth > 0 || !registry->listeners.head)
         return;
-    for (const pln_record *record = first; record; record = record->newer)
+    for (const pln_listing *record = first; record; record = record->newer)
         for (pln_callback *known = NULL; (known = pln_table_next(&registry->listeners, known));)
             if (record->entry.name && known->call.listen)
                 known->call.listen(&record->entry, known->data);

@@ -24,12 +24,12 @@ pln_status pln_register_name(pln_registry *registry, pln_category category, cons
         return status;
     pln_table *table = &registry->names[category_table(category)];
     size_t size = strlen(name);
-    pln_record *record = pln_table_find(table, name, size);
+    pln_listing *record = pln_table_find(table, name, size);
     if (record)
         return pln_error_set(error, PLN_ERROR_DUPLICATE, "the %s%s '%s' is already registered",
                              record->built_in ? "built-in " : "",
                              category_nouns[record->entry.category], name);
-    record = pln_add_record(registry, table, name, size, sizeof *record);
+    record = pln_add_listing(registry, table, name, size, sizeof *record);
     if (!record)
         return pln_error_no_memory(error);
     record->entry = (pln_entry){pln_table_key(record), item, category};
@@ -113,14 +113,14 @@ pln_status pln_register_point(pln_registry *registry, const pln_point *point, pl
 void pln_offer_names(const pln_registry *registry, pln_category category, pln_nearest *nearest)
 {
     const pln_table *table = &registry->names[category_table(category)];
-    for (const pln_record *record = NULL; (record = pln_table_next(table, record));)
+    for (const pln_listing *record = NULL; (record = pln_table_next(table, record));)
         pln_nearest_offer(nearest, record->entry.name);
 }
 
 const void *pln_find(const pln_registry *registry, pln_category category, const char *name,
                      pln_error *error)
 {
-    const pln_record *record =
+    const pln_listing *record =
         pln_table_find(&registry->names[category_table(category)], name, strlen(name));
     if (record) {
         pln_category found = record->entry.category;
@@ -151,8 +151,8 @@ const pln_entry *pln_registry_next(const pln_registry *registry, pln_category ca
                                    const pln_entry *previous)
 {
     const pln_table *table = &registry->names[category_table(category)];
-    const pln_record *record =
-        previous ? (const void *)((const char *)previous - offsetof(pln_record, entry)) : NULL;
+    const pln_listing *record =
+        previous ? (const void *)((const char *)previous - offsetof(pln_listing, entry)) : NULL;
     while ((record = pln_table_next(table, record)))
         if (record->entry.category == category && !record->built_in)
             return &record->entry;

@@ -30,8 +30,8 @@ static pln_status plugin_install(pln_registry *registry, void *data, pln_error *
     size_t size = strlen(plugin->name);
     if (pln_table_find(&registry->plugins, plugin->name, size))
         return pln_error_set(error, PLN_ERROR_DUPLICATE, "it is already installed");
-    const pln_record *record =
-        pln_add_record(registry, &registry->plugins, plugin->name, size, sizeof *record);
+    const pln_listing *record =
+        pln_add_listing(registry, &registry->plugins, plugin->name, size, sizeof *record);
     if (!record)
         return pln_error_no_memory(error);
     const char *outer = registry->plugin;

@@ -4,7 +4,7 @@
 #include <string.h>
 
 typedef struct property_record {
-    pln_record record;
+    pln_listing record;
     const char *name;
 } property_record;
 
@@ -21,8 +21,8 @@ pln_status pln_register_property(pln_registry *registry, pln_properties property
                              name, named->name);
     name = pln_arena_copy(&registry->arena, name, strlen(name));
     if (name)
-        named = pln_add_record(registry, &registry->properties, &property, sizeof property,
-                               sizeof *named);
+        named = pln_add_listing(registry, &registry->properties, &property, sizeof property,
+                                sizeof *named);
     if (!named)
         return pln_error_no_memory(error);
     named->name = name;

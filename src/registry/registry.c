@@ -15,7 +15,7 @@ pln_registry *pln_registry_new(const pln_allocator *allocator)
         pln_registry_free(registry);
         return NULL;
     }
-    for (pln_record *record = registry->journal; record; record = record->newer)
+    for (pln_listing *record = registry->journal; record; record = record->newer)
         record->built_in = true;
     return registry;
 }
@@ -33,10 +33,10 @@ const pln_allocator *pln_registry_allocator(const pln_registry *registry)
     return &registry->allocator;
 }
 
-void *pln_add_record(pln_registry *registry, pln_table *table, const void *key, size_t key_size,
-                     size_t record_size)
+void *pln_add_listing(pln_registry *registry, pln_table *table, const void *key, size_t key_size,
+                      size_t record_size)
 {
-    pln_record *record = pln_table_intern(table, &registry->arena, key, key_size, record_size);
+    pln_listing *record = pln_table_intern(table, &registry->arena, key, key_size, record_size);
     if (record) {
         record->table = table;
         *registry->journal_end = record;
@@ -50,7 +50,7 @@ pln_status pln_register_atomically(pln_registry *registry, pln_fill_fn *fill, vo
 {
     if (!registry)
         return pln_error_no_memory(error);
-    pln_record **start = registry->journal_end;
+    pln_listing **start = registry->journal_end;
     registry->atomic_depth++;
     pln_status status = fill(registry, data, error);
     registry->atomic_depth--;
@@ -58,7 +58,7 @@ pln_status pln_register_atomically(pln_registry *registry, pln_fill_fn *fill, vo
         pln_announce(registry, *start);
         return PLN_OK;
     }
-    for (pln_record *record = *start; record; record = record->newer)
+    for (pln_listing *record = *start; record; record = record->newer)
         pln_table_remove(record->table, record);
     *start = NULL;
     registry->journal_end = start;

@@ -10,17 +10,17 @@
 #include <passline/text.h>
 
 /* Whatever was registered. All records are also on one journal, so that any can be undone. */
-typedef struct pln_record {
+typedef struct pln_listing {
     pln_hashed hashed;
     pln_entry entry;
     pln_table *table;
-    struct pln_record *newer;
+    struct pln_listing *newer;
     bool built_in;
-} pln_record;
+} pln_listing;
 
 /* A record that is walked in order, not looked up. */
 typedef struct pln_callback {
-    pln_record record;
+    pln_listing record;
     union {
         pln_listener_fn *listen;
         pln_parse_fn *parse;
@@ -39,19 +39,19 @@ struct pln_registry {
     pln_table properties;            /* by bit */
     pln_table plugins;               /* by name */
     pln_table listeners, parsers, extensions, setups; /* of pln_callback */
-    pln_record *journal, **journal_end;
+    pln_listing *journal, **journal_end;
     unsigned atomic_depth;
     const char *plugin; /* the one that is being installed */
     struct pln_library *libraries;
 };
 
 /* Adds a zeroed record of `record_size` bytes under a new key. NULL when out of memory. */
-void *pln_add_record(pln_registry *registry, pln_table *table, const void *key, size_t key_size,
-                     size_t record_size);
+void *pln_add_listing(pln_registry *registry, pln_table *table, const void *key, size_t key_size,
+                      size_t record_size);
 pln_status pln_register_name(pln_registry *registry, pln_category category, const char *name,
                              const void *item, pln_error *error);
 /* Tells the listeners of the entries from `first` on, unless they may yet be undone. */
-void pln_announce(const pln_registry *registry, const pln_record *first);
+void pln_announce(const pln_registry *registry, const pln_listing *first);
 pln_status pln_register_built_ins(pln_registry *registry);
 void pln_close_libraries(pln_registry *registry);
 
@@ -59,7 +59,7 @@ void pln_close_libraries(pln_registry *registry);
 static inline const pln_entry *pln_lookup(const pln_registry *registry, const char *name,
                                           size_t size)
 {
-    const pln_record *record = pln_table_find(&registry->names[PLN_PASSES], name, size);
+    const pln_listing *record = pln_table_find(&registry->names[PLN_PASSES], name, size);
     return record ? &record->entry : NULL;
 }
 

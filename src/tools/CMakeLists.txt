@@ -1,7 +1,3 @@
-if(NOT TARGET passline::targets)
-  return()
-endif()
-
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(passline-cli ${sources})
 set_target_properties(passline-cli PROPERTIES OUTPUT_NAME passline)

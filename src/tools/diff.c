@@ -63,7 +63,7 @@ static int diff_main(int argc, char **argv)
         write_marked_lines(&out, pln_buffer_text(&text));
     bool different = text.size > 0;
     pln_buffer_free(&text);
-    if (finish_output(status, &error) == PLN_OK)
+    if (!status)
         return different ? DIFF_DIFFERENT : DIFF_EQUAL;
     report_error(&error);
     return DIFF_TROUBLE;

@@ -1,10 +1,17 @@
 /* The passline program: finds the command, parses its flags, and gives the exit status. */
+#include "bisect.h"
 #include "cli.h"
 
 #include <string.h>
 
+static const command bisect_command = {
+    "bisect", "Find the first step and unit that make a test fail", bisect_main};
+static const command audit_command = {"audit", "Find optional steps that a test cannot do without",
+                                      audit_main};
+
 static const command *const commands[] = {
-    &print_command, &explain_command, &diff_command, &passes_command, &fmt_command,
+    &print_command, &explain_command, &diff_command,  &passes_command,
+    &fmt_command,   &bisect_command,  &audit_command,
 };
 
 static const pln_flag help_rows[] = {
@@ -66,8 +73,16 @@ static void print_reference(pln_sink *out)
         print_command.flags[0].table,
         passes_command.flags[0].table,
         fmt_command.flags[0].table,
+        &bisect_flags,
+        &pln_debug_flags,
     };
-    pln_puts(out, "# Options\n\n");
+    pln_puts(
+        out,
+        "# Options\n\n"
+        "<!-- Generated from the flag tables: passline --help=markdown >docs/options.md -->\n\n"
+        "The first four tables choose a pipeline, in `passline print`, `explain` and `diff`, in\n"
+        "`passline-llc`, and in any compiler that parses them with `pln_parse_args`. The last is\n"
+        "for programs that run one. [The passline program](cli.md) tells how flags are spelt.\n");
     for (size_t i = 0; i < PLN_COUNT(tables); i++) {
         pln_puts(out, "\n");
         pln_print_flags(tables[i], PLN_HELP_MARKDOWN, out);
@@ -134,6 +149,17 @@ static pln_status run_without_command(const char *word, pln_sink *out, pln_error
     return PLN_OK;
 }
 
+/* Such a command gives 1 a meaning of its own, so a failed write is 2. */
+static int run_own_main(const command *self, int argc, char **argv)
+{
+    pln_error error;
+    int exit_status = self->main(argc, argv);
+    if (finish_output(PLN_OK, &error) == PLN_OK)
+        return exit_status;
+    report_error(&error);
+    return EXIT_USAGE;
+}
+
 int main(int argc, char **argv)
 {
     if (argc < 2) {
@@ -143,7 +169,7 @@ int main(int argc, char **argv)
     }
     const command *chosen = find_command(argv[1]);
     if (chosen && chosen->main)
-        return chosen->main(argc - 2, argv + 2);
+        return run_own_main(chosen, argc - 2, argv + 2);
 
     pln_error error;
     pln_sink out = pln_file_sink(stdout);

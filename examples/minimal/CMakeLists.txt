@@ -1,0 +1,13 @@
+add_executable(minimal minimal.c)
+add_executable(backend backend.c)
+foreach(example minimal backend)
+  passline_strict(${example})
+  target_link_libraries(${example} PRIVATE passline::passline)
+endforeach()
+
+if(PASSLINE_BUILD_TESTS)
+  add_test(NAME example-minimal COMMAND minimal)
+  set_tests_properties(example-minimal PROPERTIES PASS_REGULAR_EXPRESSION "^23 became 3\n$")
+  add_test(NAME example-backend COMMAND backend)
+  set_tests_properties(example-backend PROPERTIES PASS_REGULAR_EXPRESSION "^six: 6\nsum: x 3 \\+\n$")
+endif()

@@ -1,0 +1,19 @@
+find_package(Threads REQUIRED)
+
+add_executable(passline-bench main.c pipeline.c dispatch.c scaling.c)
+passline_strict(passline-bench)
+target_compile_definitions(passline-bench PRIVATE _POSIX_C_SOURCE=200809L)
+target_link_libraries(passline-bench PRIVATE
+  passline::passline passline::codegen passline::targets Threads::Threads m)
+
+if(PASSLINE_WITH_LLVM)
+  file(GLOB jit_sources CONFIGURE_DEPENDS jit*.c jit*.cpp)
+  target_sources(passline-bench PRIVATE llvm_build.cpp llvm_new_pm.cpp ${jit_sources})
+  target_compile_definitions(passline-bench PRIVATE
+    BENCH_WITH_LLVM $<$<BOOL:${jit_sources}>:BENCH_WITH_JIT>)
+  target_link_libraries(passline-bench PRIVATE
+    passline-libllvm $<$<BOOL:${jit_sources}>:passline::llvm>)
+endif()
+
+# Nothing is timed here: each row checks its own work, and must get through a round.
+add_test(NAME bench-rows COMMAND passline-bench --once)

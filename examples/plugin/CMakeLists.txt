@@ -1,0 +1,6 @@
+passline_add_plugin(tinyc-plugin plugin.c)
+passline_add_plugin(tinyc-faulty faulty.c)
+foreach(plugin IN ITEMS tinyc-plugin tinyc-faulty)
+  passline_strict(${plugin})
+  set_target_properties(${plugin} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+endforeach()

@@ -87,6 +87,9 @@ static pln_status drive(pln_registry *registry, int argc, char **argv, pln_error
     status = compile(session, &module, error);
     if (!status)
         status = pln_sink_check(&output.code, error);
+    if (!status && !code.size)
+        status = pln_error_set(error, PLN_ERROR_CHECK,
+                               "the pipeline wrote nothing: end it in asm-printer or mir-printer");
     if (!status)
         status = save(&code, options.output, error);
     pln_status finished = pln_session_finish(session, status ? NULL : error);
@@ -103,7 +106,7 @@ int main(int argc, char **argv)
 {
     pln_error error;
     pln_registry *registry = pln_registry_new(NULL);
-    pln_status status = registry ? register_target(registry, &error) : pln_error_no_memory(&error);
+    pln_status status = register_target(registry, &error);
 #ifdef LINKED_PLUGIN
     if (!status)
         status = pln_add_plugin(registry, &LINKED_PLUGIN, &error);

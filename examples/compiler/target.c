@@ -97,14 +97,6 @@ pln_status register_target(pln_registry *registry, pln_error *error)
 
 /* ---- Hooks ---- */
 
-static void set_up(pln_codegen *cg)
-{
-    const pln_registry *registry = pln_builder_registry(cg);
-    for (const pln_entry *e = NULL; (e = pln_registry_next(registry, PLN_PASSES, e));)
-        if (!pln_implementation(registry, e->item).run)
-            PLN_EDIT(cg, PLN_DISABLE, e->name, .optional = true);
-}
-
 static void add_ir_passes(pln_codegen *cg)
 {
     pln_add_inherited(cg);
@@ -117,11 +109,12 @@ static void add_target_allocator(pln_codegen *cg)
     pln_add(cg, pln_codegen_config(cg)->optimize_regalloc ? &linear_scan : &pln_pass_regallocfast);
 }
 
-static const pln_hooks hooks = {PLN_HOOKS_INIT, .base = &pln_generic_hooks, .set_up = set_up,
+static const pln_hooks hooks = {PLN_HOOKS_INIT, .base = &pln_generic_hooks,
                                 .add_ir_passes = add_ir_passes,
                                 .add_target_allocator = add_target_allocator};
 
-const pln_target x86_64 = {PLN_TARGET_INIT, .name = "tinyc", .hooks = &hooks};
+const pln_target x86_64 = {PLN_TARGET_INIT, .name = "tinyc", .hooks = &hooks,
+                           .only_implemented = true};
 
 /* ---- Units: a module is the first function of a list ---- */
 

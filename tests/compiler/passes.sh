@@ -28,13 +28,14 @@ does phi-node-elimination ' phi ' '%a = copy'
 does linear-scan '%round' '[0] = '
 does prologepilog 'allocated' 'enter'
 
-"$TINYC" "$PROGRAMS/sort.ir" -stop-after=linear-scan | sed -n '/@sort a/,/}/p' >roomy
-holds roomy 'load'
+"$TINYC" "$PROGRAMS/sieve.ir" -stop-after=linear-scan | sed -n '/@strike a/,/}/p' >roomy
+holds roomy 'store'
 lacks roomy '['
 
 refused 1 'prologepilog' "$program" -disable-pass=prologepilog
 refused 1 'machine-cse' "$program" -insert-after=linear-scan:machine-cse
 refused 1 'regallocbasic' "$program" -regalloc=basic
 refused 1 'machine-sink' "$program" -insert-after=isel:machine-sink
+refused 1 'wrote nothing' "$program" -passes=isel
 refused 2 'did you mean' "$program" -stop-aftr=isel
 refused 2 'one input file'

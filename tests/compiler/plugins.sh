@@ -44,7 +44,7 @@ for flag in -O0 -O2 -regalloc=stack; do
 done
 
 refused 1 'absent.so' "$program" -load-pass-plugin=absent.so
-refused 1 'forward-stores' "$program" "$load" "$load"
+refused 1 'already installed' "$program" "$load" "$load"
 refused 1 'division is not supported' "$program" -load-pass-plugin="$FAULTY" \
     -disable-pass=div-to-shift -passes-ep-pre-isel=refuse-division
 refused 1 'drop-return' "$program" -load-pass-plugin="$FAULTY" -verify-each \

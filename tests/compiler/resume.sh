@@ -3,25 +3,21 @@
 # shellcheck source=tests/compiler/common.sh
 . ./common.sh
 
-# resumes LEVEL STEP...
-resumes() {
-    level=$1
-    shift
+for level in -O0 -O2; do
+    # Each step as NAME,N, but for the last: the output stands outside cuts.
+    steps=$("$TINYC" $level -print-pipeline=list | sed '$d' | awk '{ print $1 "," seen[$1]++ }')
+    [ "$(echo "$steps" | wc -l)" -ge 6 ] || fail "too few steps: $steps"
     for program in "$PROGRAMS"/*.ir; do
-        "$TINYC" "$level" "$program" -o whole.s
-        for step; do
+        "$TINYC" $level "$program" -o whole.s
+        for step in $steps; do
             for side in before after; do
-                "$TINYC" "$level" "$program" "-stop-$side=$step" -o stopped.ir
-                "$TINYC" "$level" stopped.ir "-start-$side=$step" -o resumed.s
+                "$TINYC" $level "$program" "-stop-$side=$step" -o stopped.ir
+                "$TINYC" $level stopped.ir "-start-$side=$step" -o resumed.s
                 cmp whole.s resumed.s || fail "$level $program, $side $step"
             done
         done
     done
-}
-
-resumes -O0 verify,0 verify,1 isel phi-node-elimination regallocfast prologepilog
-resumes -O2 verify,0 const-fold verify,1 isel dead-mi-elimination,0 machine-cse peephole-opt \
-    dead-mi-elimination,1 phi-node-elimination linear-scan prologepilog branch-folder
+done
 
 "$TINYC" "$PROGRAMS/sort.ir" -stop-after=linear-scan -o allocated.ir
 refused 1 'but this is allocated code' allocated.ir

@@ -250,5 +250,5 @@ void pln_attach(pln_builder *builder, const void *key, void *data)
 
 void *pln_attached(const pln_builder *builder, const void *key)
 {
-    return builder ? pln_pipeline_attached(builder->pipeline, key) : NULL;
+    return builder ? pln_find_attached(builder->pipeline, key) : NULL;
 }

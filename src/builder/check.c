@@ -11,7 +11,7 @@ typedef struct checker {
     pln_builder *builder;
     const pln_step *first, *end;
     const pln_step *round_end; /* while checking a second round: where the first ended */
-    bool has_order;
+    const pln_step *first_ordered, *ordered_end; /* these span all that have constraints */
 } checker;
 
 static bool check_breaks(const pln_step *step, pln_properties property)
@@ -73,54 +73,59 @@ static void check_refuse_need(const checker *c, const pln_step *step, pln_proper
     check_append_provider(c, step, property);
 }
 
-static void check_steps(checker *c, const pln_step *step, const pln_step *end, property_flow *flow);
+static property_flow check_steps(checker *c, const pln_step *step, const pln_step *end,
+                                 pln_properties holding);
 
-static void check_members(checker *c, const pln_step *group, property_flow *flow)
+/* The flow through a step that has members or a gate, but for what it needs itself. */
+static property_flow check_compound(checker *c, const pln_step *step, pln_properties holding)
 {
-    property_flow inner = {flow->holding};
-    check_steps(c, group + 1, PLN_SIBLING(group), &inner);
+    property_flow flow = check_steps(c, step + 1, PLN_SIBLING(step), holding);
     /* Only a second round that is bound to fail is walked, or nested repeats would take ages. */
-    if (group->detail->rounds > 1 && (inner.inherited & ~inner.holding) &&
-        !pln_failed(c->builder)) {
-        c->round_end = PLN_SIBLING(group);
-        check_steps(c, group + 1, PLN_SIBLING(group), &inner);
+    if (step->detail->rounds > 1 && (flow.inherited & ~flow.holding) && !pln_failed(c->builder)) {
+        c->round_end = PLN_SIBLING(step);
+        check_steps(c, step + 1, PLN_SIBLING(step), flow.holding);
     }
-    flow->holding = inner.holding;
-    flow->inherited |= inner.inherited & ~flow->provided;
-    flow->provided |= inner.provided;
+    flow.holding = (flow.holding & ~step->pass->breaks) | step->pass->provides;
+    flow.provided |= step->pass->provides;
+    if (pln_is_gated(step)) {
+        flow.holding &= holding;
+        flow.provided = 0;
+    }
+    return flow;
 }
 
-static void check_steps(checker *c, const pln_step *step, const pln_step *end, property_flow *flow)
+static property_flow check_steps(checker *c, const pln_step *step, const pln_step *end,
+                                 pln_properties holding)
 {
-    property_flow now = *flow;
+    pln_properties provided = 0;
+    pln_properties inherited = 0;
     for (; step < end; step++) {
         const pln_pass *pass = step->pass;
         if (step->removal)
             continue;
-        c->has_order |= pass->order != NULL;
-        if (!(pass->needs | pass->provides | pass->breaks | step->span))
+        if (pass->order) {
+            c->first_ordered = c->first_ordered ? c->first_ordered : step;
+            c->ordered_end = step + 1;
+        }
+        if (pass->needs & ~holding) {
+            check_refuse_need(c, step, pass->needs & ~holding);
+            break;
+        }
+        inherited |= pass->needs & ~provided;
+        if (step->span == 0 && (step->detail == &pln_no_detail || !pln_is_gated(step))) {
+            holding = (holding & ~pass->breaks) | pass->provides;
+            provided |= pass->provides;
             continue;
-        if (pass->needs & ~now.holding) {
-            check_refuse_need(c, step, pass->needs & ~now.holding);
-            return;
         }
-        now.inherited |= pass->needs & ~now.provided;
-        property_flow after = now;
-        if (step->span > 0) {
-            check_members(c, step, &after);
-            if (pln_failed(c->builder))
-                return;
-        }
-        after.holding = (after.holding & ~pass->breaks) | pass->provides;
-        after.provided |= pass->provides;
-        if (pln_is_gated(step)) {
-            after.holding &= now.holding;
-            after.provided = now.provided;
-        }
-        now = after;
+        property_flow inner = check_compound(c, step, holding);
+        if (pln_failed(c->builder))
+            break;
+        holding = inner.holding;
+        inherited |= inner.inherited & ~provided;
+        provided |= inner.provided;
         step += step->span;
     }
-    *flow = now;
+    return (property_flow){holding, provided, inherited};
 }
 
 static const pln_step *check_next_pass(const pln_step *step, const pln_step *end)
@@ -155,15 +160,16 @@ static void check_order(const checker *c, const pln_step *step, const pln_order 
 void pln_check(pln_builder *builder, const pln_steps *edited)
 {
     checker c = {builder, edited->items, edited->items + edited->count};
-    check_steps(&c, c.first, c.end, &(property_flow){builder->assumed});
-    if (!c.has_order || pln_failed(builder))
+    check_steps(&c, c.first, c.end, builder->assumed);
+    if (!c.first_ordered || pln_failed(builder))
         return;
     pln_table ordered = {0};
-    if (pln_locate_ordered(edited, &ordered, &builder->scratch) != PLN_OK) {
+    if (pln_locate_ordered(edited, c.first_ordered, c.ordered_end, &ordered, &builder->scratch) !=
+        PLN_OK) {
         pln_error_no_memory(&builder->error);
         return;
     }
-    for (const pln_step *step = c.first; step < c.end; step++) {
+    for (const pln_step *step = c.first_ordered; step < c.ordered_end; step++) {
         if (!step->pass->order || step->removal || (step->marks & PLN_IS_WRAPPER))
             continue;
         for (const pln_order *order = step->pass->order; order->other && !pln_failed(builder);

@@ -33,12 +33,12 @@ bool pln_grow_steps(pln_builder *builder, pln_steps *steps)
                              count < PLN_MAX_STEPS ? count : PLN_MAX_STEPS);
 }
 
-static inline pln_step *slot_push(pln_builder *builder, const pln_pass *pass)
+static pln_step *slot_push(pln_builder *builder, const pln_pass *pass)
 {
     if (!builder->kept_scope) {
-        pln_scope *scope = pln_keep_memory(builder, sizeof *scope);
+        pln_scope *scope = pln_arena_allocate(&builder->pipeline->arena, sizeof *scope);
         if (!scope)
-            return NULL;
+            return pln_or_fail(builder, NULL);
         *scope = builder->scope;
         builder->kept_scope = scope;
     }
@@ -52,13 +52,15 @@ void pln_add(pln_builder *builder, const pln_pass *pass)
 {
     if (pln_failed(builder))
         return;
+    pln_steps *slots = &builder->draft.slots;
     const pln_kind *unit = builder->draft.unit;
-    bool ordinary = pass && pass->name && pass->shape == PLN_SHAPE_PASS && !pass->params &&
-                    (!unit || pass->unit == unit);
-    if (ordinary)
-        slot_push(builder, pass);
-    else
+    if (!pass || !pass->name || pass->shape != PLN_SHAPE_PASS || pass->params ||
+        (unit && pass->unit != unit))
         pln_add_marked(builder, &(const pln_slot){pass}, 0);
+    else if (!builder->kept_scope || slots->count == slots->capacity)
+        slot_push(builder, pass);
+    else /* the usual case, with no call in it */
+        slots->items[slots->count++] = (pln_step){pass, builder->kept_scope, &pln_no_detail};
 }
 
 pln_detail *pln_own_detail(pln_builder *builder, pln_step *step)

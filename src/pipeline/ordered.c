@@ -13,11 +13,12 @@ pln_whereabouts *pln_whereabouts_of(const pln_table *table, const pln_pass *pass
     return pln_table_find(table, &id, sizeof id);
 }
 
-pln_status pln_locate_ordered(const pln_steps *steps, pln_table *table, pln_arena *arena)
+pln_status pln_locate_ordered(const pln_steps *steps, const pln_step *first, const pln_step *end,
+                              pln_table *table, pln_arena *arena)
 {
     uint64_t named = 0;
-    for (size_t i = 0; i < steps->count; i++)
-        for (const pln_order *order = steps->items[i].pass->order; order && order->other; order++) {
+    for (const pln_step *step = first; step < end; step++)
+        for (const pln_order *order = step->pass->order; order && order->other; order++) {
             const void *id = order->other;
             if (!pln_table_intern(table, arena, &id, sizeof id, sizeof(pln_whereabouts)))
                 return PLN_ERROR_MEMORY;

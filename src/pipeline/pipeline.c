@@ -20,10 +20,7 @@ const pln_kind *pln_pipeline_unit(const pln_pipeline *pipeline)
 
 void *pln_pipeline_attached(const pln_pipeline *pipeline, const void *key)
 {
-    for (const pln_attachment *known = pipeline->attachments; known; known = known->older)
-        if (known->key == key)
-            return known->data;
-    return NULL;
+    return pln_find_attached(pipeline, key);
 }
 
 pln_status pln_pipeline_check_runnable(const pln_pipeline *pipeline, pln_error *error)

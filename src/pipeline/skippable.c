@@ -75,11 +75,13 @@ pln_status pln_pipeline_skippable(const pln_pipeline *pipeline, bool *skippable,
     pln_arena arena = {pln_registry_allocator(pipeline->registry)};
     skip_search search = {nodes->items};
     search.atoms = pln_arena_allocate(&arena, nodes->count * sizeof *search.atoms);
-    if (!search.atoms || pln_locate_ordered(nodes, &search.ordered, &arena) != PLN_OK) {
+    const pln_step *end = nodes->items + nodes->count;
+    if (!search.atoms ||
+        pln_locate_ordered(nodes, nodes->items, end, &search.ordered, &arena) != PLN_OK) {
         pln_arena_free(&arena);
         return pln_error_no_memory(error);
     }
-    skip_collect(&search, nodes->items, nodes->items + nodes->count, (skip_atom){0});
+    skip_collect(&search, nodes->items, end, (skip_atom){0});
     memset(skippable, 0, nodes->count * sizeof *skippable);
 
     /* Backwards: a step stays if it provides what a later step that stays still wants. */

@@ -96,6 +96,14 @@ static inline const char *pln_step_title(const pln_step *step)
 /* The step after this one and its members. */
 #define PLN_SIBLING(step) ((step) + 1 + (step)->span)
 
+static inline void *pln_find_attached(const pln_pipeline *pipeline, const void *key)
+{
+    for (const pln_attachment *known = pipeline->attachments; known; known = known->older)
+        if (known->key == key)
+            return known->data;
+    return NULL;
+}
+
 unsigned pln_pass_marks(const pln_pass *pass);
 unsigned pln_step_marks(const pln_step *step);
 
@@ -105,8 +113,10 @@ typedef struct pln_whereabouts {
     const pln_step *first, *last; /* NULL if it is nowhere */
 } pln_whereabouts;
 
-/* Fills a table of pln_whereabouts. Fails only when out of memory. */
-pln_status pln_locate_ordered(const pln_steps *steps, pln_table *table, pln_arena *arena);
+/* Fills a table of pln_whereabouts, for the constraints of the steps from `first` up to `end`.
+   Fails only when out of memory. */
+pln_status pln_locate_ordered(const pln_steps *steps, const pln_step *first, const pln_step *end,
+                              pln_table *table, pln_arena *arena);
 /* NULL if no constraint names the pass. */
 pln_whereabouts *pln_whereabouts_of(const pln_table *table, const pln_pass *pass);
 

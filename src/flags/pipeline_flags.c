@@ -41,7 +41,7 @@ static const pln_flag source_flag_rows[] = {
     {"load-pass-plugin", PLN_FLAG_LIST, PIPELINE_OPTION(plugins), "FILE",
      "Load a plugin from a shared object"},
     {"aa-pipeline", PLN_FLAG_TEXT, PIPELINE_OPTION(aa_pipeline), "NAMES",
-     "The alias analyses to ask when the pipeline runs, in order"},
+     "The alias analyses to ask, in order; only for programs that run the pipeline"},
 };
 
 const pln_flag_table pln_edit_flags = {"Edits and cuts", edit_flag_rows, PLN_COUNT(edit_flag_rows)};

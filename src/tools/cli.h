@@ -11,7 +11,7 @@ enum { EXIT_REFUSED = 1, EXIT_USAGE = 2 };
 typedef struct request {
     pln_codegen_options options;
     int format; /* 1 + a pln_format, or 0 */
-    bool pretty, help;
+    bool pretty, help, version;
     pln_args *args;
     pln_registry *registry;
     pln_pipeline *pipeline;

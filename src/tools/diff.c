@@ -51,7 +51,7 @@ static int diff_main(int argc, char **argv)
     pln_sink out = pln_file_sink(stdout);
     pln_buffer text = {0};
     pln_sink lines = pln_buffer_sink(&text);
-    if (argc > 0 && is_help_flag(argv[argc - 1]))
+    if (argc > 0 && (is_help_flag(argv[0]) || is_help_flag(argv[argc - 1])))
         print_command_help(&diff_command, &out);
     else if (argc == 2)
         status = compare_sides(argv, &lines, &error);

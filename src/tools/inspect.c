@@ -1,10 +1,12 @@
 /* The commands print, explain and passes. */
 #include "cli.h"
 
+#include <string.h>
+
 static const pln_flag print_rows[] = {
     {"format", PLN_FLAG_CHOICE, offsetof(request, format), "tree|list|text|json|pretty",
-     "By stage and group; a pass name a line; text that -passes reads back; every step with its "
-     "history; or indented text",
+     "tree shows stages and groups, list a pass name a line, text and pretty what -passes reads "
+     "back, and json every step with its history",
      .fallback = "tree"},
 };
 static const pln_flag_table print_flags = {"Flags of print", print_rows, PLN_COUNT(print_rows)};
@@ -30,9 +32,11 @@ const command print_command = {
 };
 
 /* That no slot asks for the pass is an answer too. `absence` is what pln_explain reported. */
-static void explain_absent(const request *self, const char *name, const pln_error *absence,
+static void explain_absent(const request *self, const char *ref, const pln_error *absence,
                            pln_sink *lines)
 {
+    char name[PLN_MAX_NAME + 1];
+    (void)snprintf(name, sizeof name, "%.*s", (int)strcspn(ref, ","), ref);
     pln_buffer cause = {0};
     pln_sink sink = pln_buffer_sink(&cause);
     pln_puts(lines, absence->message);
@@ -91,8 +95,8 @@ const command passes_command = {
     "List passes, their parameters, analyses and extension points",
     .usage = "[-load-pass-plugin=FILE]",
     .description =
-        "Lists every name that flags and pipeline text accept. A pass is shown with the\n"
-        "unit that it runs on, whether it is optional, and its parameters.",
+        "Lists what is registered. A pass is shown with the unit that it runs on, whether\n"
+        "it is optional, and its parameters.",
     .flags = {{&passes_flags}},
     .run = run_passes,
 };

@@ -14,11 +14,13 @@ static const command *const commands[] = {
     &fmt_command,   &bisect_command,  &audit_command,
 };
 
-static const pln_flag help_rows[] = {
-    {"help", PLN_FLAG_BOOL, offsetof(request, help), .help = "Print this help"},
-    {"h", PLN_FLAG_BOOL, offsetof(request, help), .help = "The same"},
+/* Any command takes these. The overview describes them. */
+static const pln_flag general_rows[] = {
+    {"help", PLN_FLAG_BOOL, offsetof(request, help)},
+    {"h", PLN_FLAG_BOOL, offsetof(request, help)},
+    {"version", PLN_FLAG_BOOL, offsetof(request, version)},
 };
-static const pln_flag_table help_flags = {"Help", help_rows, PLN_COUNT(help_rows)};
+static const pln_flag_table general_flags = {"General", general_rows, PLN_COUNT(general_rows)};
 
 /* Whether the argument is `-name` or `--name`. */
 static bool is_flag(const char *argument, const char *name)
@@ -29,6 +31,11 @@ static bool is_flag(const char *argument, const char *name)
 bool is_help_flag(const char *argument)
 {
     return is_flag(argument, "help") || is_flag(argument, "h");
+}
+
+static void print_version(pln_sink *out)
+{
+    pln_printf(out, "passline %s\n", pln_version());
 }
 
 static void print_overview(pln_sink *out)
@@ -89,7 +96,7 @@ static void print_reference(pln_sink *out)
     }
 }
 
-static pln_status check_operands(const command *self, const pln_args *args, pln_error *error)
+static bool operands_fit(const command *self, const pln_args *args, pln_error *error)
 {
     size_t count = pln_args_operand_count(args);
     if (count > self->max_operands)
@@ -98,9 +105,9 @@ static pln_status check_operands(const command *self, const pln_args *args, pln_
     else if (count < self->min_operands)
         pln_error_set(error, PLN_ERROR_USAGE, "an argument is missing");
     else
-        return PLN_OK;
+        return true;
     pln_error_append(error, "; usage: passline %s %s", self->name, self->usage);
-    return PLN_ERROR_USAGE;
+    return false;
 }
 
 static pln_status run_command(const command *self, int argc, char **argv, pln_sink *out,
@@ -109,15 +116,19 @@ static pln_status run_command(const command *self, int argc, char **argv, pln_si
     request given;
     pln_flag_set sets[MAX_COMMAND_TABLES + 1];
     size_t count = request_start(&given, self, sets);
-    sets[count++] = (pln_flag_set){&help_flags, &given};
+    sets[count++] = (pln_flag_set){&general_flags, &given};
     given.args = pln_parse_args(NULL, sets, count, (size_t)argc, (const char *const *)argv, error);
     if (!given.args)
         return error->status;
-    pln_status status = given.help ? PLN_OK : check_operands(self, given.args, error);
+    pln_status status = PLN_OK;
     if (given.help)
         print_command_help(self, out);
-    else if (!status)
+    else if (given.version)
+        print_version(out);
+    else if (operands_fit(self, given.args, error))
         status = self->run(&given, out, error);
+    else
+        status = PLN_ERROR_USAGE;
     request_free(&given);
     return status;
 }
@@ -137,7 +148,7 @@ static pln_status run_without_command(const char *word, pln_sink *out, pln_error
     } else if (is_flag(word, "help=markdown")) {
         print_reference(out);
     } else if (is_flag(word, "version")) {
-        pln_printf(out, "passline %s\n", pln_version());
+        print_version(out);
     } else {
         pln_nearest nearest = {.wanted = word};
         for (size_t i = 0; i < PLN_COUNT(commands); i++)
@@ -166,6 +177,10 @@ int main(int argc, char **argv)
         pln_sink errors = pln_file_sink(stderr);
         print_overview(&errors);
         return EXIT_USAGE;
+    }
+    if (argc == 3 && strcmp(argv[1], "help") == 0) { /* the same as COMMAND --help */
+        argv[1] = argv[2];
+        argv[2] = "--help";
     }
     const command *chosen = find_command(argv[1]);
     if (chosen && chosen->main)

@@ -20,6 +20,10 @@ pln_status request_register(request *self, pln_error *error)
 
 pln_status request_build(request *self, pln_error *error)
 {
+    if (self->options.pipeline.aa_pipeline)
+        return pln_error_set(error, PLN_ERROR_USAGE,
+                             "-aa-pipeline changes no step: give it to the program that runs the "
+                             "pipeline, such as passline-llc");
     pln_status status = request_register(self, error);
     if (status)
         return status;

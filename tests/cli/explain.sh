@@ -18,6 +18,8 @@ has 'plugin greeter'
 # A pass that was never added.
 ok passline explain -O0 machine-cse
 has "^'machine-cse' is not in this pipeline: .*-O0"
+ok passline explain -O0 machine-cse,0
+has -O1
 ok passline explain implicit-null-checks
 has '-enable-implicit-null-checks'
 ok passline explain machine-cse,4

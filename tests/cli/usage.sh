@@ -4,6 +4,9 @@
 
 ok passline --version
 has '^passline [0-9]+\.[0-9]+\.[0-9]+$'
+cp out version
+ok passline print -version
+same_as version
 ok passline -help
 has '^Usage: passline COMMAND'
 for command in print explain diff passes fmt bisect audit; do
@@ -12,6 +15,8 @@ for command in print explain diff passes fmt bisect audit; do
     ok passline "$command" --help
     has "^Usage: passline $command "
 done
+ok passline help bisect
+has '^Usage: passline bisect '
 ok passline print -h
 has '^  -stop-after=REF '
 lacks '.{81}'
@@ -24,6 +29,7 @@ refused 2 '-O is given twice' passline print -O1 -O2
 refused 2 "-format takes .*, not 'xml'" passline print --format=xml
 refused 2 '-mtriple needs a value' passline print -mtriple
 refused 2 "unexpected argument 'input.ll'" passline print input.ll
+refused 2 '-aa-pipeline changes no step' passline print -aa-pipeline=tbaa
 refused 2 "unexpected argument 'b'" passline explain a b
 refused 2 'write -insert-after=REF:TEXT' passline print -insert-after=greedy
 

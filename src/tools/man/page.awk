@@ -36,7 +36,7 @@ after_blank && /^[A-Z].*:$/ {
     sub(/:$/, "")
     part = command
     if (usages > 1)
-        add((listed++ ? ".br\n" : ".PP\n") roff("See " toupper($0) "."))
+        add(listed++ ? roff("/ " toupper($0)) : ".PP\n" roff("Flags: see " toupper($0)))
     part = toupper($0)
     if (part in page || part == "COMMANDS")
         part = "skipped"

@@ -35,9 +35,9 @@ static pln_outcome drop_return(void *unit, pln_call *call)
 }
 
 static const pln_pass passes[] = {
-    {"div-to-shift", .run = div_to_shift, .optional = true},
-    {"refuse-division", .run = refuse_division, .optional = true},
-    {"drop-return", .run = drop_return, .optional = true},
+    {"div-to-shift", .unit = &pln_function, .run = div_to_shift, .optional = true},
+    {"refuse-division", .unit = &pln_function, .run = refuse_division, .optional = true},
+    {"drop-return", .unit = &pln_function, .run = drop_return, .optional = true},
 };
 
 /* The other two run only where a flag puts them. */

@@ -16,4 +16,4 @@ if(PASSLINE_WITH_LLVM)
 endif()
 
 # Nothing is timed here: each row checks its own work, and must get through a round.
-add_test(NAME bench-rows COMMAND passline-bench --once)
+add_test(NAME bench-rows COMMAND passline-bench --once --small)

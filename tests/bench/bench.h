@@ -21,7 +21,8 @@ typedef struct bench_row {
     /* The peer does a tenth of the operations, and each side's input points to its number. */
     bool scaling;
     enum {
-        BENCH_TIME,       /* nanoseconds, from the fastest round */
+        BENCH_TIME,       /* the thread's processor time in the fastest round, in nanoseconds */
+        BENCH_WALL_TIME,  /* elapsed time, for rounds that start threads */
         BENCH_PEAK_BYTES, /* the most that bench_allocator held for a round */
         BENCH_KEPT_BYTES  /* what it still held afterwards */
     } measure;

@@ -136,6 +136,6 @@ static const bench_side two_threads = {start_dispatcher, work_at_once, stop_disp
 const bench_row bench_dispatch_rows[] = {
     {"dispatch", &running, BENCH_LLVM_PEER(bench_llvm_dispatch), CALLS},
     {"dispatch-floor", &running, &looping, CALLS},
-    {"two-threads", &two_threads, &one_thread, THREADED_CALLS},
+    {"two-threads", &two_threads, &one_thread, THREADED_CALLS, .measure = BENCH_WALL_TIME},
     {0},
 };

@@ -9,15 +9,16 @@
 enum { MIN_ROUNDS = 5, ROW_NANOSECONDS = 1000000000 };
 
 static const char usage[] =
-    "usage: passline-bench [--list] [--once] [ROW...]\n"
+    "usage: passline-bench [--list] [--once] [--small] [ROW...]\n"
     "\n"
     "Prints `name ours peer ratio` for each row, or for those named. The figures are nanoseconds\n"
     "(bytes, if the name says so) for one operation, and the ratio is peer / ours. LLVM peers\n"
     "need -DPASSLINE_WITH_LLVM=ON, and show as `-` without it. In a scale- row the peer is\n"
     "Passline on a tenth of the input, so 1 means linear.\n"
     "\n"
-    "  --list  print only the names\n"
-    "  --once  run one round a side, to test or profile a row\n";
+    "  --list   print only the names\n"
+    "  --once   run one round a side, to test or profile a row\n"
+    "  --small  give the scale- rows a hundredth of their input\n";
 
 static const bench_row *const lists[] = {
     bench_pipeline_rows,
@@ -96,10 +97,10 @@ static void release(void *data, void *memory)
 
 const pln_allocator bench_allocator = {allocate, release, NULL};
 
-static double now(void)
+static double now(clockid_t clock)
 {
     struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
+    clock_gettime(clock, &time);
     return (double)time.tv_sec * 1e9 + (double)time.tv_nsec;
 }
 
@@ -113,28 +114,30 @@ typedef struct contender {
 static void run_round(const bench_row *row, contender *c)
 {
     const size_t held = heap.peak = heap.live;
-    const double start = now();
+    const clockid_t clock = row->measure == BENCH_TIME ? CLOCK_THREAD_CPUTIME_ID : CLOCK_MONOTONIC;
+    const double start = now(clock);
     c->side->round(c->state);
-    double cost = now() - start;
-    if (row->measure != BENCH_TIME)
+    double cost = now(clock) - start;
+    if (heap.counting)
         cost = (double)((row->measure == BENCH_PEAK_BYTES ? heap.peak : heap.live) - held);
     c->best = fmin(c->best, cost / (double)c->operations);
 }
 
-static void measure(const bench_row *row, bool once)
+static void measure(const bench_row *row, bool once, bool small)
 {
+    const size_t operations = row->operations / (small && row->scaling ? 100 : 1);
     contender sides[] = {
-        {row->ours, row->operations, NULL, HUGE_VAL},
-        {row->peer, row->scaling ? row->operations / 10 : row->operations, NULL, HUGE_VAL},
+        {row->ours, operations, NULL, HUGE_VAL},
+        {row->peer, row->scaling ? operations / 10 : operations, NULL, HUGE_VAL},
     };
     const size_t count = row->peer ? 2 : 1;
-    heap.counting = row->measure != BENCH_TIME;
+    heap.counting = row->measure >= BENCH_PEAK_BYTES;
     for (contender *c = sides; c < sides + count; c++) {
         const void *input = row->scaling ? &c->operations : row->input;
         c->state = c->side->start ? c->side->start(input) : (void *)input;
     }
-    const double end = now() + ROW_NANOSECONDS;
-    for (int round = 0; round < MIN_ROUNDS || now() < end; round++) {
+    const double end = now(CLOCK_MONOTONIC) + ROW_NANOSECONDS;
+    for (int round = 0; round < MIN_ROUNDS || now(CLOCK_MONOTONIC) < end; round++) {
         for (contender *c = sides; c < sides + count; c++)
             run_round(row, c);
         if (once || heap.counting)
@@ -179,7 +182,7 @@ static const bench_row *row_named(const char *name)
 
 int main(int argc, char **argv)
 {
-    bool list = false, once = false;
+    bool list = false, once = false, small = false;
     size_t chosen = 0;
     for (int i = 1; i < argc; i++) {
         if (strcmp(argv[i], "--help") == 0)
@@ -188,6 +191,8 @@ int main(int argc, char **argv)
             list = true;
         else if (strcmp(argv[i], "--once") == 0)
             once = true;
+        else if (strcmp(argv[i], "--small") == 0)
+            small = true;
         else if (row_named(argv[i]))
             argv[chosen++] = argv[i];
     }
@@ -196,7 +201,7 @@ int main(int argc, char **argv)
         if (list)
             puts(row->name);
         else
-            measure(row, once);
+            measure(row, once, small);
     }
     return 0;
 }

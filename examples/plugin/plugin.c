@@ -25,8 +25,11 @@ static pln_outcome forward_stores(void *unit, pln_call *call)
 }
 
 static const pln_pass store_forwarding = {
-    "forward-stores",      .title = "Replace a load with the value just stored",
-    .optional = true,      .preserves = PLN_PRESERVES(&definitions),
+    "forward-stores",
+    .unit = &pln_function,
+    .title = "Replace a load with the value just stored",
+    .optional = true,
+    .preserves = PLN_PRESERVES(&definitions),
     .run = forward_stores,
 };
 

@@ -7,6 +7,10 @@ load=-load-pass-plugin=$PLUGIN
 
 # Only the second forward-stores, which the plugin's edit inserts, sees that %i is %j.
 cat >cells.ir <<'IR'
+func @first {
+entry:
+    ret 0
+}
 func @f {
 entry:
     %p = param 0

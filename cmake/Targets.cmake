@@ -32,4 +32,7 @@ function(passline_library name)
     POSITION_INDEPENDENT_CODE ON
     VERSION ${PROJECT_VERSION}
     SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+  if(PASSLINE_INSTALL)
+    install(TARGETS ${target} EXPORT passline-${name})
+  endif()
 endfunction()

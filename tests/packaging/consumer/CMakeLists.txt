@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.21)
+project(consumer C)
+
+if(WAY STREQUAL "add_subdirectory")
+  add_subdirectory(${PASSLINE_SOURCE} passline)
+elseif(WAY STREQUAL "FetchContent")
+  include(FetchContent)
+  FetchContent_Declare(passline GIT_REPOSITORY ${PASSLINE_URL} GIT_TAG main)
+  FetchContent_MakeAvailable(passline)
+elseif(WAY STREQUAL "absent_component")
+  find_package(passline REQUIRED COMPONENTS llvm)
+else()
+  find_package(passline 0.1 REQUIRED COMPONENTS codegen)
+endif()
+
+add_executable(consumer main.c)
+target_link_libraries(consumer PRIVATE passline::codegen)
+
+add_executable(host main.c)
+passline_enable_plugins(host)
+passline_add_plugin(doubler plugin.c)
+
+if(CMAKE_BUILD_TYPE OR CMAKE_C_FLAGS OR CMOCKA_FOUND OR TARGET passline-bench)
+  message(FATAL_ERROR "Passline changed its parent project's settings, or built its tests in it")
+endif()

@@ -1,0 +1,23 @@
+option(PASSLINE_FUZZ "Link the fuzz targets with libFuzzer; see docs/testing.md" OFF)
+
+# Without libFuzzer, each target is a test that replays its corpus.
+add_custom_target(fuzzers)
+foreach(name text flags builder)
+  add_executable(fuzz-${name} ${name}.c promises.c ../trust/host.c)
+  passline_strict(fuzz-${name})
+  set_target_properties(fuzz-${name} PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+  target_include_directories(fuzz-${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_link_libraries(fuzz-${name} PRIVATE passline::targets)
+  add_dependencies(fuzzers fuzz-${name})
+  if(PASSLINE_CAN_UNPOOL)
+    passline_unpool(fuzz-${name})
+  endif()
+  if(PASSLINE_FUZZ)
+    target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    target_sources(fuzz-${name} PRIVATE replay.c)
+  endif()
+  file(GLOB corpus CONFIGURE_DEPENDS corpus/${name}/*)
+  add_test(NAME fuzz-${name} COMMAND fuzz-${name} ${corpus})
+endforeach()

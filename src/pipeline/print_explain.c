@@ -72,7 +72,7 @@ void pln_print_history(const pln_step *step, pln_sink *sink)
 
 static const char *explain_ref(const pln_row *row, char ref[PLN_REF_SIZE])
 {
-    bool bare = row->alone || row->in_edit == PLN_NO_INSTANCE;
+    bool bare = row->tallies[PLN_ROW_NAME]->in_edit == 1 || row->in_edit == PLN_NO_INSTANCE;
     return bare ? pln_step_name(row->step) : pln_format_ref(ref, row->step, row->in_edit);
 }
 

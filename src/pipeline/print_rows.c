@@ -1,22 +1,8 @@
 #include "pipeline/print_rows.h"
 
-#include "support/table.h"
-
 #include <passline/registry.h>
 
 #include <string.h>
-
-/* How many steps so far answer to a name. */
-typedef struct row_tally {
-    pln_hashed hashed;
-    size_t in_edit, in_cut;
-} row_tally;
-
-typedef struct row_counter {
-    pln_table tallies;
-    pln_arena *arena;
-    const char *wanted;
-} row_counter;
 
 static void merge_rows(const pln_pipeline *pipeline, pln_rows *rows)
 {
@@ -48,32 +34,47 @@ static bool row_is_counted(const pln_row *row, row_count count)
            pln_step_is(row->step, PLN_IS_INSERTED) == (count == COUNT_INSERTED);
 }
 
-/* Counts the row once under each name that it answers to. Its own comes last. */
-static bool count_row(row_counter *counter, pln_row *row, row_count count)
+static bool find_row_tallies(pln_row *row, pln_table *table, pln_arena *arena)
 {
     const pln_pass *requested = pln_step_history(row->step).requested;
-    const char *names[] = {pln_step_label(row->step), requested ? requested->name : NULL,
-                           pln_step_name(row->step)};
-    row_tally *tallies[PLN_COUNT(names)] = {0};
+    const char *names[] = {
+        [PLN_ROW_LABEL] = pln_step_label(row->step),
+        [PLN_ROW_REQUESTED] = requested ? requested->name : NULL,
+        [PLN_ROW_NAME] = pln_step_name(row->step),
+    };
     for (size_t i = 0; i < PLN_COUNT(names); i++) {
         if (!names[i])
             continue;
-        row_tally *tally = pln_table_intern(&counter->tallies, counter->arena, names[i],
-                                            strlen(names[i]), sizeof *tally);
+        pln_tally *tally =
+            pln_table_intern(table, arena, names[i], strlen(names[i]), sizeof *tally);
         if (!tally)
             return false;
-        size_t *seen = count == COUNT_EDITED ? &tally->in_cut : &tally->in_edit;
-        *seen += tally != tallies[0] && tally != tallies[1];
-        tallies[i] = tally;
-        if (count == COUNT_EDITED) {
-            row->in_cut = *seen - 1;
-            continue;
-        }
-        row->in_edit = *seen - 1;
-        if (counter->wanted && strcmp(names[i], counter->wanted) == 0)
-            row->wanted = row->in_edit;
+        /* A name counts once, in the last place that has it. */
+        for (size_t earlier = 0; earlier < i; earlier++)
+            if (row->tallies[earlier] == tally)
+                row->tallies[earlier] = NULL;
+        row->tallies[i] = tally;
     }
     return true;
+}
+
+/* The row's own name comes last, so its numbers are those that stay. */
+static void count_row(pln_row *row, row_count count, const pln_tally *wanted)
+{
+    for (size_t i = 0; i <= PLN_ROW_NAME; i++) {
+        pln_tally *tally = row->tallies[i];
+        if (!tally)
+            continue;
+        if (count == COUNT_EDITED) {
+            row->in_cut = tally->in_cut++;
+        } else {
+            row->in_edit = tally->in_edit++;
+            if (tally == wanted)
+                row->wanted = row->in_edit;
+        }
+    }
+    if (pln_step_is(row->step, PLN_IS_OUTSIDE_CUTS) || pln_step_is(row->step, PLN_IS_WRAPPER))
+        row->in_cut = PLN_NO_INSTANCE;
 }
 
 pln_status pln_list_rows(const pln_pipeline *pipeline, const char *wanted, pln_rows *rows,
@@ -89,18 +90,15 @@ pln_status pln_list_rows(const pln_pipeline *pipeline, const char *wanted, pln_r
     merge_rows(pipeline, rows);
 
     pln_row *end = rows->items + rows->count;
-    row_counter counter = {.arena = &rows->arena, .wanted = wanted};
+    pln_table tallies = {0};
+    for (pln_row *row = rows->items; row < end; row++)
+        if (!find_row_tallies(row, &tallies, &rows->arena))
+            return pln_error_no_memory(error);
+    const pln_tally *asked = wanted ? pln_table_find(&tallies, wanted, strlen(wanted)) : NULL;
     for (row_count count = COUNT_ADDED; count <= COUNT_EDITED; count++)
         for (pln_row *row = rows->items; row < end; row++)
-            if (row_is_counted(row, count) && !count_row(&counter, row, count))
-                return pln_error_no_memory(error);
-    for (pln_row *row = rows->items; row < end; row++) {
-        const char *name = pln_step_name(row->step);
-        const row_tally *tally = pln_table_find(&counter.tallies, name, strlen(name));
-        row->alone = tally && tally->in_edit == 1;
-        if (pln_step_is(row->step, PLN_IS_OUTSIDE_CUTS) || pln_step_is(row->step, PLN_IS_WRAPPER))
-            row->in_cut = PLN_NO_INSTANCE;
-    }
+            if (row_is_counted(row, count))
+                count_row(row, count, asked);
     return PLN_OK;
 }
 

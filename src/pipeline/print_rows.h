@@ -2,16 +2,24 @@
 #ifndef PLN_PIPELINE_PRINT_ROWS_H
 #define PLN_PIPELINE_PRINT_ROWS_H
 
-#include "support/arena.h"
+#include "support/table.h"
 
 #include <passline/print.h>
+
+/* How many steps answer to a name. */
+typedef struct pln_tally {
+    pln_hashed hashed;
+    size_t in_edit, in_cut;
+} pln_tally;
+
+enum { PLN_ROW_LABEL, PLN_ROW_REQUESTED, PLN_ROW_NAME };
 
 typedef struct pln_row {
     const pln_step *step;
     pln_fate fate;
     size_t in_edit, in_cut; /* N of the NAME,N that addresses it there, or PLN_NO_INSTANCE */
     size_t wanted;          /* N for an edit under the name that was asked about, likewise */
-    bool alone;             /* no other step answers to its name */
+    pln_tally *tallies[PLN_ROW_NAME + 1]; /* of the names that it has */
 } pln_row;
 
 /* Nodes and removed steps, merged in order. */

@@ -54,9 +54,9 @@ void pln_debug_close(pln_debugger *debugger, pln_output *output)
     const pln_files *files = debugger->config.files;
     if (output->sink == &output->file) {
         pln_status written = output->file.status, closed = files->close(files->data, output->sink);
-        if (written || closed)
-            pln_error_set(pln_debug_trouble(debugger), written ? written : closed,
-                          "cannot write all of '%s'", output->path);
+        pln_error *trouble = pln_debug_trouble(debugger);
+        if (pln_sink_check(&(pln_sink){.status = written ? written : closed}, trouble))
+            pln_error_prepend(trouble, "'%s' is incomplete: ", output->path);
     }
     output->sink = NULL;
 }

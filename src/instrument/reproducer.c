@@ -59,9 +59,9 @@ static void reproducer_write(pln_debugger *debugger, const pln_activity *pass, c
         pln_debug_write_line_safe(script.sink, message);
         pln_puts(script.sink, "\n");
         const pln_step *step = reproducer_can_resume(debugger, pass) ? pass->step : NULL;
-        pln_status status = config->write_replay(script.sink, step, unit.path, config->data);
-        if (status)
-            pln_error_set(pln_debug_trouble(debugger), status, "cannot write the replay command");
+        pln_sink result = {.status =
+                               config->write_replay(script.sink, step, unit.path, config->data)};
+        pln_debug_check(debugger, &result);
         pln_puts(script.sink, "\n");
     }
     pln_debug_close(debugger, &script);

@@ -111,6 +111,12 @@ class Report(Scratch):
         self.page.click("nav button", "link")
         self.assertEqual(self.page.texts("section.changed b"), ["link"])
 
+    def test_steps_that_end_a_unit(self):
+        for step, note in (("stop", "stopped the unit"), ("delete", "deleted the unit")):
+            self.show(os.environ["TOYC"], f"-passes={step},grow", "g")
+            self.assertIn(note, self.page.texts("section small")[1])
+            self.assertEqual(self.page.texts("section.skipped b"), ["grow"])
+
     def test_a_failure_is_shown_first(self):
         self.show("tinyc", ARITHMETIC, FAULTY, "-insert-after=machine-cse:drop-return",
                   "-verify-each", status=1)

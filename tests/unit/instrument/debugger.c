@@ -124,6 +124,7 @@ static void every_allocation_may_fail(void **state)
             assert_int_equal(status, f->counts.calls < at ? PLN_ERROR_RUN : PLN_ERROR_MEMORY);
             if (f->counts.calls < at)
                 break;
+            assert_contains(f->error.message, "out of memory");
         }
     }
     assert_contains(file_text(f, "reproducer.sh"), "-start-before=fail,0");

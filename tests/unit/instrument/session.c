@@ -101,7 +101,7 @@ static void each_stage_of_starting_can_refuse(void **state)
         {"toy -passes=cgscc(function(grow))", PLN_ERROR_MISSING, "cgscc"},
         {"toy -print-after=lowr", PLN_ERROR_NAME, "'lower'"},
         {"toy -time-trace -html-report=locked", PLN_ERROR_IO, "'locked' is locked"},
-        {"toy -html-report=full", PLN_ERROR_IO, "cannot write all of 'full'"},
+        {"toy -html-report=full", PLN_ERROR_IO, "'full' is incomplete: cannot write"},
     };
     fixture *f = *state;
     for (size_t i = 0; i < PLN_COUNT(cases); i++) {

@@ -13,7 +13,8 @@ PLN_BEGIN_DECLS
    lasts until the caller returns or runs another step. NULL if it cannot be computed, and the run
    has then failed. */
 PLN_API void *pln_analyze(pln_call *call, const pln_analysis *analysis);
-/* The same for another unit of the analysis's kind, such as a function of the current module. */
+/* The same for another unit of the analysis's kind, such as a function of the current module.
+   Inside a function, a loop must be one of its own; and so for other kinds. */
 PLN_API void *pln_analyze_unit(pln_call *call, const pln_analysis *analysis, void *unit);
 /* As pln_analyze, but NULL, with no failure, unless the result is cached. */
 PLN_API void *pln_cached_analysis(pln_call *call, const pln_analysis *analysis);

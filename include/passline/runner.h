@@ -136,8 +136,9 @@ PLN_API bool pln_runner_dropped(const pln_runner *runner, const pln_step *step);
 
 /* ---- Running ---- */
 
-/* Runs the pipeline on a unit. After a skip or a failure only cleanup steps run; a nested unit
-   that was skipped stays so for the rest of the run. `error` is written for PLN_FAILED. */
+/* Runs the pipeline on a unit, which is not NULL. After a skip or a failure only cleanup steps run;
+   a nested unit that was skipped stays so for the rest of the run. `error` is written for
+   PLN_FAILED. */
 PLN_API pln_outcome pln_run(pln_runner *runner, void *unit, pln_error *error);
 
 /* Runs one step or group of the pipeline on a unit of the kind that it takes, whatever its gate

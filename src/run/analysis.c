@@ -9,15 +9,6 @@ static pln_result *cached_result(const pln_record *record, const pln_analysis *a
     return result;
 }
 
-/* The nearest frame whose unit the analysis can take, or NULL. */
-static const pln_frame *frame_for(const pln_runner *runner, const pln_analysis *analysis)
-{
-    for (const pln_frame *frame = runner->top; frame > runner->frames; frame--)
-        if (!analysis->unit || frame->kind == analysis->unit)
-            return frame;
-    return NULL;
-}
-
 static void fail_for_cycle(pln_runner *runner, const pln_result *result)
 {
     const pln_frame *frame = runner->top;
@@ -53,7 +44,7 @@ static pln_result *compute_result(pln_call *call, const pln_analysis *analysis, 
     runner->top--;
     if (!result || frame->stop != PLN_FAILED)
         return result;
-    pln_cache_drop(runner, result);
+    pln_cache_drop(runner, record, result);
     return NULL;
 }
 
@@ -90,13 +81,13 @@ void *pln_analyze_unit(pln_call *call, const pln_analysis *analysis, void *unit)
 
 void *pln_analyze(pln_call *call, const pln_analysis *analysis)
 {
-    const pln_frame *frame = frame_for(call->runner, analysis);
+    const pln_frame *frame = pln_nearest_frame(call->runner, analysis->unit);
     return pln_analyze_unit(call, analysis, frame ? frame->unit : NULL);
 }
 
 void *pln_cached_analysis(pln_call *call, const pln_analysis *analysis)
 {
-    const pln_frame *frame = frame_for(call->runner, analysis);
+    const pln_frame *frame = pln_nearest_frame(call->runner, analysis->unit);
     if (!frame)
         return NULL;
     pln_result *result =
@@ -123,6 +114,13 @@ static void invalidate_current(pln_runner *runner, pln_result_filter filter)
     for (const pln_frame *frame = top; frame > runner->frames; frame--)
         pln_cache_invalidate(runner, pln_cache_find(runner, frame->kind, frame->unit), filter,
                              frame == top);
+    /* A loop that was analyzed from outside its function may belong to any function. */
+    for (pln_link *link = runner->cache.root.children; link;) {
+        pln_record *record = (pln_record *)link;
+        link = link->next;
+        if (pln_kind_encloses(top->kind, record->kind))
+            pln_cache_remove(runner, record);
+    }
     /* The records of an SCC's functions are not below its own. */
     for (size_t i = 0; i < runner->config.type_count; i++) {
         const pln_unit_type *type = &runner->config.types[i];

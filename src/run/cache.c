@@ -95,10 +95,10 @@ pln_record *pln_cache_find(const pln_runner *runner, const pln_kind *kind, const
 /* An SCC is passed over: its functions belong to the module, and outlast it. */
 static pln_record *holder_of(pln_runner *runner, const pln_kind *kind)
 {
-    while (kind && (kind = kind->group.unit))
-        for (const pln_frame *frame = runner->top; frame > runner->frames; frame--)
-            if (frame->kind == kind && frame->unit)
-                return pln_cache_record(runner, kind, frame->unit);
+    const pln_frame *frame =
+        kind && kind->group.unit ? pln_nearest_frame(runner, kind->group.unit) : NULL;
+    if (frame && frame->unit)
+        return pln_cache_record(runner, frame->kind, frame->unit);
     return &runner->cache.root;
 }
 
@@ -205,17 +205,19 @@ void pln_cache_release_uses(pln_runner *runner, pln_use **uses)
 }
 
 /* Moves a result from its record to `work`. */
-static void detach_result(pln_runner *runner, pln_result *result, pln_result **work)
+static void detach_result(pln_runner *runner, pln_record *record, pln_result *result,
+                          pln_result **work)
 {
-    pln_result **place = &result->record->results;
-    while (*place != result)
-        place = &(*place)->next;
-    *place = result->next;
+    for (pln_result **place = &record->results; *place; place = &(*place)->next)
+        if (*place == result) {
+            *place = result->next;
+            break;
+        }
     runner->cache.result_count--;
     if (runner->client_count && result->value && runner->top->call) {
         pln_event event = pln_current_event(runner);
         event.analysis = result->analysis;
-        event.kind = result->record->kind;
+        event.kind = record->kind;
         event.unit = NULL;
         pln_notify(&event, PLN_HOOK(invalidated));
     }
@@ -225,16 +227,16 @@ static void detach_result(pln_runner *runner, pln_result *result, pln_result **w
 }
 
 /* Chains of results can be as long as a call graph is deep, so this does not recurse. */
-void pln_cache_drop(pln_runner *runner, pln_result *result)
+void pln_cache_drop(pln_runner *runner, pln_record *record, pln_result *result)
 {
     pln_result *work = NULL, *unused = NULL;
-    detach_result(runner, result, &work);
+    detach_result(runner, record, result, &work);
     while ((result = work)) {
         work = result->next;
         for (const pln_link *link = result->users; link; link = link->next) {
             pln_result *user = ((const pln_use *)link)->user;
             if (user && user->record)
-                detach_result(runner, user, &work);
+                detach_result(runner, user->record, user, &work);
         }
         if (!result->users) {
             result->next = unused;
@@ -260,7 +262,7 @@ void pln_cache_invalidate(pln_runner *runner, pln_record *record, pln_result_fil
         while (result) {
             const bool taken = filter_takes(filter, result->analysis);
             if (taken)
-                pln_cache_drop(runner, result);
+                pln_cache_drop(runner, record, result);
             result = taken ? record->results : result->next; /* dropping may take others along */
         }
     }

@@ -50,15 +50,15 @@ typedef struct pln_cache {
 
 /* Those that add return NULL, and fail the run, when out of memory. */
 pln_record *pln_cache_find(const pln_runner *runner, const pln_kind *kind, const void *unit);
-/* Finds or adds the record, below that of the nearest active unit that can hold it. */
+/* Finds or adds the record, below that of the active unit that holds it, or else the root. */
 pln_record *pln_cache_record(pln_runner *runner, const pln_kind *kind, void *unit);
 pln_result *pln_cache_add_result(pln_runner *runner, pln_record *record,
                                  const pln_analysis *analysis);
 pln_use *pln_cache_add_use(pln_runner *runner, pln_use **uses, pln_result *user, pln_result *used);
 void pln_cache_release_uses(pln_runner *runner, pln_use **uses);
 
-/* Drops a result, and those that were computed from it. */
-void pln_cache_drop(pln_runner *runner, pln_result *result);
+/* Drops one of a record's results, and those that were computed from it. */
+void pln_cache_drop(pln_runner *runner, pln_record *record, pln_result *result);
 
 /* Results of `only`, or of any analysis if that is NULL, but none in `except`. */
 typedef struct pln_result_filter {

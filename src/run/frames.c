@@ -26,6 +26,14 @@ pln_frame *pln_push_frame(pln_runner *runner, const pln_kind *kind, void *unit)
     return *(pln_frame *volatile *)&runner->top = runner->top + 1;
 }
 
+const pln_frame *pln_nearest_frame(const pln_runner *runner, const pln_kind *kind)
+{
+    for (const pln_frame *frame = runner->top; frame > runner->frames; frame--)
+        if (!kind || frame->kind == kind)
+            return frame;
+    return NULL;
+}
+
 void pln_stop_frame(pln_runner *runner, pln_frame *frame, pln_outcome why)
 {
     runner->notable = PLN_UNCHANGED;

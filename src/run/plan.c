@@ -51,7 +51,7 @@ static void read_node(pln_runner *runner, pln_call *call, const pln_step *step, 
 {
     const pln_pass *pass = pln_step_pass(step);
     pln_call *parent = call - 1;
-    while (parent->end <= call)
+    while (parent->parent && parent->end <= call)
         parent = parent->parent;
     *call = (pln_call){
         .runner = runner,
@@ -82,17 +82,15 @@ static pln_status read_nodes(pln_runner *runner, pln_error *error)
 {
     const size_t count = pln_pipeline_node_count(runner->pipeline);
     bool *skippable = pln_allocate(runner->allocator, count + 1);
-    runner->root = pln_arena_allocate(&runner->arena, (count + 1) * sizeof(pln_call));
-    const pln_status status = skippable && runner->root
-                                  ? pln_pipeline_skippable(runner->pipeline, skippable, error)
-                                  : pln_error_no_memory(error);
-    if (status == PLN_OK) {
-        *runner->root = (pln_call){.runner = runner, .end = runner->root + 1 + count};
+    pln_call *root =
+        skippable ? pln_arena_allocate(&runner->arena, (count + 1) * sizeof *root) : NULL;
+    const pln_status status = root ? pln_pipeline_skippable(runner->pipeline, skippable, error)
+                                   : pln_error_no_memory(error);
+    if (root && status == PLN_OK) {
+        *root = (pln_call){.runner = runner, .end = root + 1 + count};
         for (size_t i = 0; i < count; i++)
-            read_node(runner, runner->root + 1 + i, pln_pipeline_node(runner->pipeline, i),
-                      skippable[i]);
-    } else {
-        runner->root = NULL;
+            read_node(runner, root + 1 + i, pln_pipeline_node(runner->pipeline, i), skippable[i]);
+        runner->root = root;
     }
     pln_release(runner->allocator, skippable);
     return status;

@@ -37,13 +37,13 @@ static bool run_plain_passes(pln_runner *runner, pln_frame *frame, pln_call *cal
     unsigned seen = 0;
     /* A processor predicts many call sites with few targets far better than one with many. */
 #pragma GCC unroll 32
-    for (; call != end; call++) {
+    do {
         frame->call = call;
         const pln_outcome outcome = call->run(unit, call);
         seen |= outcome;
         if (outcome >= runner->notable)
             return settle_pass(runner, frame, outcome) || seen != PLN_UNCHANGED;
-    }
+    } while (++call != end);
     return seen != PLN_UNCHANGED;
 }
 
@@ -283,26 +283,39 @@ static pln_outcome refuse_run(pln_runner *runner, const pln_error *why, pln_erro
     return report_outcome(runner, PLN_FAILED, error);
 }
 
-pln_outcome pln_run(pln_runner *runner, void *unit, pln_error *error)
+static pln_outcome refuse_usage(pln_runner *runner, const char *message, pln_error *error)
 {
+    pln_error why;
+    pln_error_set(&why, PLN_ERROR_USAGE, "%s", message);
+    return refuse_run(runner, &why, error);
+}
+
+/* Runs `only`, or else the whole pipeline. */
+static pln_outcome start_run(pln_runner *runner, pln_call *only, void *unit, pln_error *error)
+{
+    if (!unit)
+        return refuse_usage(runner, "the unit to run on is NULL", error);
     if (runner->top == runner->frames)
-        return run_for_host(runner, NULL, unit, error);
+        return run_for_host(runner, only, unit, error);
+    if (only)
+        return run_for_pass(runner, only, unit, error);
+    /* The units of the run that was left may be gone, so this must not name them. */
     pln_error_set(error, PLN_ERROR_USAGE,
                   "the runner is in a run already; after a longjmp, call pln_runner_reset");
     return PLN_FAILED;
 }
 
+pln_outcome pln_run(pln_runner *runner, void *unit, pln_error *error)
+{
+    return start_run(runner, NULL, unit, error);
+}
+
 pln_outcome pln_run_step(pln_runner *runner, const pln_step *step, void *unit, pln_error *error)
 {
     pln_call *call = pln_call_of(runner, step);
-    if (!call) {
-        pln_error why;
-        pln_error_set(&why, PLN_ERROR_USAGE, "the step to run is not in the runner's pipeline");
-        return refuse_run(runner, &why, error);
-    }
-    if (call->dropped)
-        return PLN_UNCHANGED;
-    return (runner->top == runner->frames ? run_for_host : run_for_pass)(runner, call, unit, error);
+    if (!call)
+        return refuse_usage(runner, "the step to run is not in the runner's pipeline", error);
+    return call->dropped ? PLN_UNCHANGED : start_run(runner, call, unit, error);
 }
 
 /* Whether `ref` is NAME or NAME,N for a name of the step. */

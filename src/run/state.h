@@ -90,6 +90,8 @@ const char *pln_kind_noun(const pln_kind *kind);
 
 /* NULL, and the run has failed, if too many are active. */
 pln_frame *pln_push_frame(pln_runner *runner, const pln_kind *kind, void *unit);
+/* The innermost frame with a unit of that kind, or of any kind for NULL. NULL if there is none. */
+const pln_frame *pln_nearest_frame(const pln_runner *runner, const pln_kind *kind);
 void pln_stop_frame(pln_runner *runner, pln_frame *frame, pln_outcome why);
 /* False, and the run has failed, inside an analysis. */
 bool pln_may_change_units(pln_runner *runner);

@@ -135,6 +135,17 @@ TEST(a_module_pass_asks_about_functions)
              "+globals(M) -globals(M) +dom(f) +nest(f) -nest(f) -dom(f)");
 }
 
+static const pln_analysis depth = TOY_ANALYSIS("depth", &pln_loop, NULL);
+
+PLN_READING_PASS_AS(toy, ask_about_a_loop, pln_analyze_unit(call, &depth, &the.loop1))
+
+TEST(a_loop_analyzed_from_the_module_goes_when_a_function_changes)
+{
+    static const pln_pass pass = {"asker", &pln_module, .run = PLN_RUN(ask_about_a_loop)};
+    add_pass(&pass);
+    COMPUTES("asker,fn,asker,fn<change>", "+depth(1) -depth(1)");
+}
+
 static void each_loop_of_nest(void *function, pln_call *call)
 {
     const char *loops = pln_analyze(call, &nest);
@@ -267,6 +278,7 @@ int main(void)
         HOSTED(a_cycle_is_an_error_that_lists_it),
         HOSTED(an_analysis_can_fail),
         HOSTED(a_module_pass_asks_about_functions),
+        HOSTED(a_loop_analyzed_from_the_module_goes_when_a_function_changes),
         HOSTED(an_enumerator_keeps_its_results_until_it_returns),
         HOSTED(a_long_chain_of_results_needs_no_stack),
         HOSTED(a_chain_is_asked_in_order_until_one_answers),

@@ -8,6 +8,8 @@ TEST(outcomes_add_up)
     assert_runs("p<change>@a,p@b", PLN_CHANGED, "a(M) b(M)");
     assert_runs("p@a,p<skip>@b,p@c", PLN_SKIP_UNIT, "a(M) b(M)");
     assert_null(pln_runner_failure(the.runner));
+    assert_int_equal(run(NULL), PLN_FAILED);
+    assert_error(PLN_ERROR_USAGE, "NULL");
 }
 
 TEST(a_failure_names_the_step_the_unit_and_the_code)

@@ -35,6 +35,8 @@ TEST(a_skipped_unit_stays_skipped)
     run(&the.module);
     assert_contains(pln_buffer_text(&the.trace), "b(renamed)");
     the.f.name = "f";
+    assert_runs("function(fn<skip;on=f>,loop(l@c[cleanup],l@no))", PLN_CHANGED,
+                "fn(f) c(1) c(2) fn(g)");
     assert_runs("l<skip;on=1>,l@a,fn", PLN_CHANGED, "l(1) l(2) a(2) fn(f) fn(g)");
     add_pass(&forget_f);
     assert_runs("fn<skip>,module(forget-f),fn@new", PLN_CHANGED, "fn(f) fn(g) new(f)");
@@ -117,6 +119,8 @@ TEST(sccs_come_callees_first)
     the.f.callees[1] = &the.f;
     assert_runs("scc@a,m,scc@b", PLN_UNCHANGED, "a(gh*) a(f*) m(M) b(gh*) b(f*)");
     the.h.callees[1] = &the.f;
+    assert_runs("cgscc(scc<fail>,function(fn@c[cleanup],fn@no))", PLN_FAILED,
+                "scc(fgh*) c(h) c(g) c(f)");
     assert_runs("scc", PLN_UNCHANGED, "scc(fgh*)");
     assert_runs("scc<skip>,scc@no,m,scc@next", PLN_CHANGED, "scc(fgh*) m(M) next(fgh*)");
 }

@@ -52,5 +52,14 @@ string(REGEX REPLACE "${feature_pattern}" "" source "${source}")
 set(banner "/* Passline ${VERSION}, core and codegen layers. Generated from many files: do not edit.
    SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception */\n")
 file(WRITE ${OUTPUT_DIR}/passline.h "${banner}${header}")
-file(WRITE ${OUTPUT_DIR}/passline.c
-  "${banner}#ifndef _POSIX_C_SOURCE\n${feature}\n#endif\n#include \"passline.h\"\n${source}")
+file(WRITE ${OUTPUT_DIR}/passline.c "${banner}
+#ifndef _POSIX_C_SOURCE
+${feature}
+#endif
+#ifdef __GNUC__
+/* Tables name only the members that they set. */
+#pragma GCC diagnostic ignored \"-Wmissing-field-initializers\"
+#endif
+
+#include \"passline.h\"
+${source}")

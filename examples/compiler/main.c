@@ -5,7 +5,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum { MAX_INPUT = 64 << 20 };
+enum { MAX_INPUT = 16 << 20 };
 
 static const char usage[] = "Usage: tinyc [FLAGS] INPUT\n\n"
                             "Compiles textual IR to x86-64 assembly. An INPUT of - is stdin.\n";

@@ -17,15 +17,20 @@ typedef struct Parser {
 
 static void skip_blanks(Parser *p)
 {
-    p->at += strspn(p->at, " \t\r");
+    p->at += strspn(p->at, " \t");
     if (*p->at == '#')
-        p->at += strcspn(p->at, "\n");
+        p->at += strcspn(p->at, "\r\n");
+}
+
+static bool is_line_break(char c)
+{
+    return c == '\n' || c == '\r';
 }
 
 static void skip_empty_lines(Parser *p)
 {
-    for (skip_blanks(p); *p->at == '\n'; skip_blanks(p)) {
-        p->at++;
+    for (skip_blanks(p); is_line_break(*p->at); skip_blanks(p)) {
+        p->at += strncmp(p->at, "\r\n", 2) == 0 ? 2 : 1;
         p->line++;
     }
 }
@@ -58,7 +63,7 @@ static bool accept(Parser *p, const char *token)
 
 static bool end_line(Parser *p)
 {
-    if (*p->at != '\n' && p->at < p->end)
+    if (!is_line_break(*p->at) && p->at < p->end)
         return expected(p, "the end of the line");
     skip_empty_lines(p);
     return true;
@@ -109,7 +114,7 @@ static bool parse_operand(Parser *p, Operand *operand)
 static Instr *parse_operands(Parser *p, Opcode op)
 {
     size_t most = 1;
-    for (const char *c = p->at; *c && *c != '\n'; c++)
+    for (const char *c = p->at; *c && !is_line_break(*c); c++)
         most += *c == ',' || *c == ':';
     Instr *instr = new_instr(p->fn, op, most);
     instr->count = 0;

@@ -71,4 +71,7 @@ program=$PROGRAMS/sort.ir
 "$TINYC" "$program" -o plain.s
 { printf '\357\273\277' && awk '{ printf "%s \r\n", $0 }' "$program"; } >windows.ir
 "$TINYC" windows.ir | cmp - plain.s
+tr '\n' '\r' <"$program" | "$TINYC" - | cmp - plain.s
+printf 'func @f {\r\n\r\na:\r\nret %%x\r\n}\r\n' >bad.ir
+refused 1 'line 4: undefined register' bad.ir
 printf '%s' "$(tr ' ' '\t' <"$program")" | "$TINYC" - | cmp - plain.s

@@ -154,7 +154,9 @@ static void *compute_definitions(void *unit, pln_call *call, void *data)
     return defs;
 }
 
-const pln_analysis liveness = {"liveness", .title = "Live ranges of virtual registers",
+const pln_analysis liveness = {"liveness", .unit = &pln_function,
+                               .title = "Live ranges of virtual registers",
                                .compute = compute_liveness};
-const pln_analysis definitions = {"definitions", .title = "The instruction that sets each register",
+const pln_analysis definitions = {"definitions", .unit = &pln_function,
+                                  .title = "The instruction that sets each register",
                                   .compute = compute_definitions};

@@ -7,20 +7,14 @@ static bool evaluate(Opcode op, int64_t a, int64_t b, int64_t *result)
     uint64_t x = (uint64_t)a, y = (uint64_t)b; /* unsigned arithmetic wraps */
     if ((op == DIV || op == REM) && (b == 0 || (a == INT64_MIN && b == -1)))
         return false;
-    const int64_t results[] = {[ADD] = (int64_t)(x + y),
-                               [SUB] = (int64_t)(x - y),
-                               [MUL] = (int64_t)(x * y),
-                               [DIV] = op == DIV ? a / b : 0,
-                               [REM] = op == REM ? a % b : 0,
-                               [AND] = a & b,
-                               [OR] = a | b,
-                               [XOR] = a ^ b,
-                               [SHL] = (int64_t)(x << (y & 63)),
-                               [SHR] = a >> (y & 63),
-                               [EQ] = a == b,
-                               [NE] = a != b,
-                               [LT] = a<b, [LE] = a <= b, [GT] = a> b,
-                               [GE] = a >= b};
+    /* clang-format off */
+    const int64_t results[] = {
+        [ADD] = (int64_t)(x + y), [SUB] = (int64_t)(x - y), [MUL] = (int64_t)(x * y),
+        [DIV] = op == DIV ? a / b : 0, [REM] = op == REM ? a % b : 0,
+        [AND] = a & b, [OR] = a | b, [XOR] = a ^ b,
+        [SHL] = (int64_t)(x << (y & 63)), [SHR] = a >> (y & 63),
+        [EQ] = a == b, [NE] = a != b, [LT] = a < b, [LE] = a <= b, [GT] = a > b, [GE] = a >= b};
+    /* clang-format on */
     *result = results[op];
     return true;
 }

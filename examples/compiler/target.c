@@ -109,9 +109,9 @@ static void add_target_allocator(pln_codegen *cg)
     pln_add(cg, pln_codegen_config(cg)->optimize_regalloc ? &linear_scan : &pln_pass_regallocfast);
 }
 
-static const pln_hooks hooks = {PLN_HOOKS_INIT, .base = &pln_generic_hooks,
-                                .add_ir_passes = add_ir_passes,
-                                .add_target_allocator = add_target_allocator};
+static const pln_hooks hooks = {
+    PLN_HOOKS_INIT, .base = &pln_generic_hooks, .add_ir_passes = add_ir_passes,
+    .add_exception_handling = pln_add_nothing, .add_target_allocator = add_target_allocator};
 
 const pln_target x86_64 = {PLN_TARGET_INIT, .name = "tinyc", .hooks = &hooks,
                            .only_implemented = true};

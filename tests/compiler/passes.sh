@@ -32,6 +32,15 @@ does prologepilog 'allocated' 'enter'
 holds roomy 'store'
 lacks roomy '['
 
+# Six passes ask for `definitions`. In the two functions of sort.ir, only isel and the first
+# dead-code pass make it stale.
+"$TINYC" "$PROGRAMS/sort.ir" -time-passes -o out.s 2>table
+computed() {
+    awk -v name="$1" '$NF == name { print $(NF - 1) }' table
+}
+[ "$(computed liveness)" -eq 2 ] || fail "liveness is not computed once a function: $(cat table)"
+[ "$(computed definitions)" -eq 6 ] || fail "definitions is not cached: $(cat table)"
+
 refused 1 'prologepilog' "$program" -disable-pass=prologepilog
 refused 1 'machine-cse' "$program" -insert-after=linear-scan:machine-cse
 refused 1 'regallocbasic' "$program" -regalloc=basic

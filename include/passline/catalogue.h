@@ -17,12 +17,13 @@ PLN_BEGIN_DECLS
 /* Registers are assigned but not yet rewritten, which printed machine code cannot show. */
 #define PLN_REWRITE_PENDING ((pln_properties)1 << 55)
 #define PLN_EMITTED ((pln_properties)1 << 56)
+#define PLN_FRAME_OPEN ((pln_properties)1 << 57) /* the stack frame is not laid out yet */
 
 /* Members for a target's own descriptors: `{"my-peephole", PLN_MACHINE_PASS(PLN_SSA)}`. */
 #define PLN_MACHINE_PASS(properties)                                                               \
     .unit = &pln_machine_function, .needs = PLN_MACHINE_CODE | (properties)
 #define PLN_SELECTOR_PASS                                                                          \
-    .unit = &pln_machine_function, .provides = PLN_MACHINE_CODE | PLN_SSA,                         \
+    .unit = &pln_machine_function, .provides = PLN_MACHINE_CODE | PLN_SSA | PLN_FRAME_OPEN,        \
     .breaks = PLN_NO_PHIS | PLN_NO_VREGS, .params = pln_level_params
 #define PLN_ASM_PRINTER_PASS PLN_MACHINE_PASS(0), .provides = PLN_EMITTED, .outside_cuts = true
 

@@ -110,7 +110,7 @@ typedef struct pln_codegen_options {
     bool disable_verify, verify_machineinstrs;
     bool debugify_and_strip_all_safe, debugify_check_and_strip_all_safe;
 
-    /* The switches: each is an edit. */
+    /* The switches, which come last: each is an edit. */
     bool misched_postra, disable_post_ra;
     bool disable_lsr, disable_mergeicmps, disable_constant_hoisting, disable_cgp;
     bool disable_partial_libcall_inlining, disable_expand_reductions;

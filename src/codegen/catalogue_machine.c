@@ -31,7 +31,7 @@ MIR_PASS(reset_machine_function, "reset-machine-function",
                               {"report", PLN_PARAM_FLAG, "Say that it happened"}));
 /* It states what selection gives, so that a target's own selector need not. */
 MIR_PASS(finalize_isel, "finalize-isel", "Expand the selector's pseudo instructions",
-         .unit = &pln_machine_function, .provides = PLN_MACHINE_CODE | PLN_SSA,
+         .unit = &pln_machine_function, .provides = PLN_MACHINE_CODE | PLN_SSA | PLN_FRAME_OPEN,
          .breaks = PLN_NO_PHIS | PLN_NO_VREGS);
 
 /* ---- SSA form ---- */
@@ -40,9 +40,9 @@ MIR_PASS(early_tailduplication, "early-tailduplication", "Copy small blocks into
          MIR_OPTIONAL(PLN_SSA), .breaks = PLN_NO_PHIS);
 MIR_PASS(opt_phis, "opt-phis", "Remove dead and trivial PHI cycles", MIR_OPTIONAL(PLN_SSA));
 MIR_PASS(stack_coloring, "stack-coloring", "Overlap stack objects, and drop lifetime markers",
-         MIR_REQUIRED(0));
+         MIR_REQUIRED(PLN_FRAME_OPEN));
 MIR_PASS(localstackalloc, "localstackalloc", "Address locals from shared base registers",
-         MIR_REQUIRED(0));
+         MIR_REQUIRED(PLN_FRAME_OPEN));
 MIR_PASS(dead_mi_elimination, "dead-mi-elimination", "Delete unused instructions", MIR_OPTIONAL(0));
 MIR_PASS(early_ifcvt, "early-ifcvt", "Turn short branches into selects", MIR_OPTIONAL(PLN_SSA));
 MIR_PASS(machine_combiner, "machine-combiner", "Combine instructions on the critical path",
@@ -91,7 +91,7 @@ MIR_PASS(virtregrewriter, "virtregrewriter", "Put in the assigned registers",
 MIR_PASS(regallocscoringpass, "regallocscoringpass", "Score the allocation, to train an advisor",
          MIR_OPTIONAL(0), .preserves_all = true);
 MIR_PASS(stack_slot_coloring, "stack-slot-coloring", "Overlap spill slots",
-         MIR_OPTIONAL(PLN_NO_PHIS));
+         MIR_OPTIONAL(PLN_NO_PHIS | PLN_FRAME_OPEN));
 MIR_PASS(machine_cp, "machine-cp", "Propagate copies", MIR_OPTIONAL(PLN_NO_VREGS),
          .params = PLN_PARAMS({"copy-instr", PLN_PARAM_FLAG, "Count the target's moves too"}));
 MIR_PASS(machinelicm, "machinelicm", "Hoist reloads out of loops", MIR_OPTIONAL(0));
@@ -105,11 +105,9 @@ MIR_PASS(fixup_statepoint_caller_saved, "fixup-statepoint-caller-saved",
 MIR_PASS(postra_machine_sink, "postra-machine-sink", "Move copies to the paths that use them",
          MIR_OPTIONAL(PLN_NO_VREGS));
 MIR_PASS(shrink_wrap, "shrink-wrap", "Keep the prologue off paths that need no frame",
-         MIR_OPTIONAL(PLN_NO_VREGS),
-         .order = PLN_ORDER({PLN_BEFORE, &pln_pass_prologepilog,
-                             "it chooses where the prologue goes"}));
+         MIR_OPTIONAL(PLN_NO_VREGS | PLN_FRAME_OPEN));
 MIR_PASS(prologepilog, "prologepilog", "Lay out the frame, and add prologue and epilogue",
-         MIR_REQUIRED(0));
+         MIR_REQUIRED(0), .breaks = PLN_FRAME_OPEN);
 MIR_PASS(branch_folder, "branch-folder", "Simplify branches and merge common tails",
          MIR_OPTIONAL(PLN_NO_PHIS),
          .params = PLN_PARAMS({"tail-merge", PLN_PARAM_FLAG, "Merge common tails; on by default"}));

@@ -79,13 +79,18 @@ static pln_hook_fn *hook_in(const pln_hooks *table, size_t offset)
 }
 
 /* Runs the first hook at `offset` that `table` or one of its bases has, or else the default. */
-static void run_hook_from(pln_codegen *cg, pln_cg_state *state, const pln_hooks *table,
-                          size_t offset)
+static inline void run_hook_from(pln_codegen *cg, pln_cg_state *state, const pln_hooks *table,
+                                 size_t offset)
 {
     const hook_row *row = &hook_rows[HOOK_INDEX(offset)];
-    while (table && !hook_in(table, offset))
-        table = table->base;
-    pln_hook_fn *hook = table ? hook_in(table, offset) : row->fallback;
+    pln_hook_fn *hook = NULL;
+    for (; table; table = table->base) {
+        hook = hook_in(table, offset);
+        if (hook)
+            break;
+    }
+    if (!hook)
+        hook = row->fallback;
     if (!hook) {
         if (row->needed_by)
             pln_fail(cg, PLN_ERROR_MISSING, "the %s target has no %s hook, which %s needs",

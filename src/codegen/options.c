@@ -1,6 +1,8 @@
 /* The one description of each option. */
 #include "codegen/state.h"
 
+#include <string.h>
+
 /* What a switch does: it disables `pass` and `companion`, or puts `substitute` in their place. */
 typedef struct switch_effect {
     const char *origin;
@@ -99,7 +101,7 @@ static const pln_flag codegen_options[] = {
     CODEGEN_BOOL(debugify_check_and_strip_all_safe, "debugify-check-and-strip-all-safe",
                  "The same, and report what each pass loses of it"),
 
-    /* The switches come last, and a later one wins. */
+    /* Of two switches for one slot, the later one wins. */
     CODEGEN_SWITCH(misched_postra, "misched-postra", "Put postmisched in place of post-RA-sched",
                    &pln_pass_post_ra_sched, .substitute = &pln_pass_postmisched),
     CODEGEN_SWITCH(disable_post_ra, "disable-post-ra", "Disable the second scheduler",
@@ -153,12 +155,14 @@ static void apply_switch(pln_builder *builder, const switch_effect *effect)
 
 void pln_apply_switches(pln_builder *builder, const pln_codegen_options *options)
 {
-    const pln_flag *end = codegen_options + PLN_COUNT(codegen_options);
-    const pln_flag *flag = end;
-    while (pln_is_switch(flag - 1))
-        flag--;
-    for (; flag < end; flag++)
-        if ((!options->size || flag->offset < options->size) &&
-            *(const bool *)((const char *)options + flag->offset))
+    const char *bytes = (const char *)options;
+    size_t first = offsetof(pln_codegen_options, misched_postra);
+    size_t end = options->size && options->size < sizeof *options ? options->size : sizeof *options;
+    /* Most builds have no switch, and need not walk the table. */
+    if (end <= first || !memchr(bytes + first, true, end - first))
+        return;
+    for (const pln_flag *flag = codegen_options; flag < codegen_options + pln_codegen_flags.count;
+         flag++)
+        if (pln_is_switch(flag) && flag->offset < end && bytes[flag->offset])
             apply_switch(builder, flag->data);
 }

@@ -23,7 +23,7 @@ static const struct {
     {"no-phis", PLN_NO_PHIS},           {"no-virtual-registers", PLN_NO_VREGS},
     {"legalized", PLN_LEGALIZED},       {"banks-selected", PLN_BANKS_SELECTED},
     {"selected", PLN_SELECTED},         {"rewrite-pending", PLN_REWRITE_PENDING},
-    {"emitted", PLN_EMITTED},
+    {"emitted", PLN_EMITTED},           {"frame-open", PLN_FRAME_OPEN},
 };
 
 static const pln_preset codegen_preset = {"codegen", "The target's standard pipeline",

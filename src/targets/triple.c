@@ -187,8 +187,10 @@ static pln_target describe(const triple_parts *parts)
     unsigned system = parts->system;
     pln_target target = {PLN_TARGET_INIT, parts->architecture->name, parts->architecture->hooks,
                          .traits = parts->architecture->traits | (system & TRAITS)};
+    /* On Windows, naming COFF is the same as naming no format. */
+    bool named = parts->format && !(system & PLN_WINDOWS && parts->format->meaning == PLN_COFF);
     target.object_format =
-        parts->format ? (pln_object_format)parts->format->meaning : usual_format(&target, system);
+        named ? (pln_object_format)parts->format->meaning : usual_format(&target, system);
     target.exception_model = usual_exceptions(&target, system);
     if (target.exception_model == PLN_EH_WINDOWS)
         target.traits |= PLN_WINDOWS_UNWIND;
@@ -197,6 +199,17 @@ static pln_target describe(const triple_parts *parts)
     if (target.hooks == &pln_ppc_hooks && (big_endian_64 || system & AIX))
         target.relocation_model = PLN_RELOC_PIC;
     return target;
+}
+
+/* NULL if such a machine can exist. */
+static const char *contradiction(const pln_target *target, unsigned system)
+{
+    if (target->object_format == PLN_COFF && !(system & PLN_WINDOWS))
+        return "COFF is for Windows alone";
+    if (target->hooks == &pln_ppc_hooks && target->traits & PLN_LITTLE_ENDIAN &&
+        (system & AIX || target->object_format == PLN_XCOFF))
+        return "AIX and XCOFF are big-endian";
+    return NULL;
 }
 
 static pln_status refuse_triple(const char *triple, pln_error *error)
@@ -232,6 +245,10 @@ pln_status pln_target_from_triple(pln_target *target, const char *triple, pln_er
         return refuse_triple(triple, error);
 
     pln_target found = describe(&parts);
+    const char *problem = contradiction(&found, parts.system);
+    if (problem)
+        return pln_error_set(error, PLN_ERROR_NAME, "the triple '%.200s' names no real target: %s",
+                             triple, problem);
     if (target->size && target->size < found.size)
         found.size = target->size;
     memcpy(target, &found, found.size);

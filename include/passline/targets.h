@@ -24,7 +24,7 @@ PLN_API pln_status pln_register_targets(pln_registry *registry, pln_error *error
 
 #define PLN_DEFAULT_TRIPLE "x86_64-linux-gnu"
 
-/* Fills `target`, whose `size` must be set or 0, for a triple as llc takes it. NULL means
+/* Fills `target`, whose `size` must be set or 0, for a triple as llc takes it. NULL or "" means
    PLN_DEFAULT_TRIPLE, and "generic" the standard pipeline with no target passes. */
 PLN_API pln_status pln_target_from_triple(pln_target *target, const char *triple, pln_error *error);
 

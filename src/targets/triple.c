@@ -230,7 +230,7 @@ static pln_status refuse_triple(const char *triple, pln_error *error)
 
 pln_status pln_target_from_triple(pln_target *target, const char *triple, pln_error *error)
 {
-    if (!triple)
+    if (!triple || !*triple)
         triple = PLN_DEFAULT_TRIPLE;
     triple_parts parts = {0};
     for (const char *part = triple; *part;) {

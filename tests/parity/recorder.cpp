@@ -82,6 +82,7 @@ int main(int argc, char **argv)
     llvm::InitializeAllTargets();
     llvm::InitializeAllTargetMCs();
     llvm::InitializeAllAsmPrinters();
+    llvm::initializeCore(*llvm::PassRegistry::getPassRegistry());
     cl::ParseCommandLineOptions(argc, argv);
 
     const llvm::Triple triple(llvm::Triple::normalize(triple_flag));

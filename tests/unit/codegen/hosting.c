@@ -82,6 +82,8 @@ TEST(what_the_user_names_is_kept_without_an_implementation)
     assert_gives(&small, "-substitute-pass=machine-cse:dead-mi-elimination",
                  "selector dead-mi-elimination printer");
     assert_gives(&small, "-stop-after=selector", "selector mir-printer");
+    assert_error(&small, "-stop-after=machine-sink", PLN_ERROR_CUT,
+                 "the small target, which does not implement it");
 }
 
 static size_t count_inside_cuts(pln_pipeline *pipeline)
@@ -119,16 +121,36 @@ TEST(the_halves_of_each_cut_make_the_whole)
     pln_pipeline_free(pipeline);
 }
 
-TEST(the_x86_pipeline_takes_at_most_16_KiB)
+typedef union block_header {
+    size_t size;
+    long double alignment;
+} block_header;
+
+static void *allocate_held(void *held, size_t size)
 {
-    allocation_counts counts = {0};
-    pln_allocator allocator = counting_allocator(&counts);
-    pln_registry *own = pln_registry_new(&allocator);
+    block_header *block = malloc(sizeof *block + size);
+    if (!block)
+        return NULL;
+    *(size_t *)held += block->size = size;
+    return block + 1;
+}
+
+static void release_held(void *held, void *memory)
+{
+    block_header *block = (block_header *)memory - 1;
+    *(size_t *)held -= block->size;
+    free(block);
+}
+
+TEST(the_x86_pipeline_holds_at_most_16_KiB)
+{
+    size_t held = 0;
+    pln_registry *own = pln_registry_new(&(pln_allocator){allocate_held, release_held, &held});
     assert_int_equal(pln_register_targets(own, NULL), PLN_OK);
-    counts.bytes = 0;
+    size_t before = held;
     pln_pipeline *pipeline = pln_target_pipeline(own, NULL, NULL);
     assert_non_null(pipeline);
-    assert_true(counts.bytes <= 16384);
+    assert_true(held - before <= 16384);
     pln_pipeline_free(pipeline);
     pln_registry_free(own);
 }
@@ -183,7 +205,7 @@ int main(void)
         cmocka_unit_test(a_branch_folder_is_constructed_once_with_its_parameter),
         cmocka_unit_test(what_the_user_names_is_kept_without_an_implementation),
         cmocka_unit_test(the_halves_of_each_cut_make_the_whole),
-        cmocka_unit_test(the_x86_pipeline_takes_at_most_16_KiB),
+        cmocka_unit_test(the_x86_pipeline_holds_at_most_16_KiB),
         cmocka_unit_test(every_allocation_may_fail),
         cmocka_unit_test(registering_twice_is_refused),
     };

@@ -19,6 +19,7 @@ TEST(triples_give_facts)
         bool emulated_tls;
     } cases[] = {
         {NULL, &pln_x86_hooks, PLN_ELF, PLN_EH_DWARF},
+        {"", &pln_x86_hooks, PLN_ELF, PLN_EH_DWARF},
         {"linux--x86_64-", &pln_x86_hooks, PLN_ELF, PLN_EH_DWARF},
         {"i686-pc-win32", &pln_x86_hooks, PLN_COFF, PLN_EH_WINDOWS},
         {"i686-w64-mingw32", &pln_x86_hooks, PLN_COFF, PLN_EH_DWARF},

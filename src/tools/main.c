@@ -89,7 +89,8 @@ static void print_reference(pln_sink *out)
         "<!-- Generated from the flag tables: passline --help=markdown >docs/options.md -->\n\n"
         "The first four tables choose a pipeline, in `passline print`, `explain` and `diff`, in\n"
         "`passline-llc`, and in any compiler that parses them with `pln_parse_args`. The last is\n"
-        "for programs that run one. [The passline program](cli.md) tells how flags are spelt.\n");
+        "for programs that run one. [The passline program](cli.md) tells how flags are spelt.\n"
+        "`passline-llc --help` and its man page add the flags that only it has.\n");
     for (size_t i = 0; i < PLN_COUNT(tables); i++) {
         pln_puts(out, "\n");
         pln_print_flags(tables[i], PLN_HELP_MARKDOWN, out);

@@ -33,6 +33,12 @@ void pln_debug_check(pln_debugger *debugger, const pln_sink *sink)
     pln_sink_check(sink, pln_debug_trouble(debugger));
 }
 
+void pln_debug_send(pln_debugger *debugger, const pln_sink *draft, pln_sink *sink)
+{
+    pln_debug_check(debugger, draft);
+    pln_write(sink, debugger->scratch.text, debugger->scratch.size);
+}
+
 bool pln_debug_open(pln_debugger *debugger, pln_output *output, const char *path, bool append)
 {
     const pln_files *files = debugger->config.files;

@@ -102,6 +102,8 @@ void *pln_debug_allocate(pln_debugger *debugger, size_t size);
 void *pln_debug_intern(pln_debugger *debugger, pln_table *table, const void *key, size_t size,
                        size_t item_size);
 void pln_debug_check(pln_debugger *debugger, const pln_sink *sink);
+/* Sends what `draft` put in `scratch` as one write, since a log is often unbuffered. */
+void pln_debug_send(pln_debugger *debugger, const pln_sink *draft, pln_sink *sink);
 bool pln_debug_open(pln_debugger *debugger, pln_output *output, const char *path, bool append);
 void pln_debug_close(pln_debugger *debugger, pln_output *output);
 

@@ -28,15 +28,20 @@ static bool dump_capture(pln_debugger *debugger, const pln_subject *subject, pln
     return type->print;
 }
 
-static pln_sink *dump_banner(pln_debugger *debugger, const pln_activity *pass, const char *what,
-                             const char *remark)
+/* A banner and then `text`, or the changes to it from `earlier`. Either may be NULL. */
+static void dump_write(pln_debugger *debugger, const pln_activity *pass, const char *what,
+                       const char *remark, const pln_buffer *earlier, const pln_buffer *text)
 {
-    pln_sink *log = debugger->config.log;
+    pln_sink dump = pln_debug_rewrite(&debugger->scratch);
     debugger->dumped = true;
-    pln_printf(log, "*** IR %s ", what);
-    pln_debug_write_place(debugger, log, pass);
-    pln_printf(log, "%s ***\n", remark);
-    return log;
+    pln_printf(&dump, "*** IR %s ", what);
+    pln_debug_write_place(debugger, &dump, pass);
+    pln_printf(&dump, "%s ***\n", remark);
+    if (earlier)
+        pln_write_line_diff(&dump, earlier, text, 3);
+    else if (text)
+        pln_write(&dump, text->text, text->size);
+    pln_debug_send(debugger, &dump, debugger->config.log);
 }
 
 static const char *dump_remark(bool printed)
@@ -56,8 +61,7 @@ void pln_debug_dump_before(pln_debugger *debugger, pln_activity *pass)
         pass->printed = dump_capture(debugger, &pass->subject, &pass->before);
     }
     if (shown)
-        pln_write(dump_banner(debugger, pass, "Dump Before", dump_remark(pass->printed)),
-                  pass->before.text, pass->before.size);
+        dump_write(debugger, pass, "Dump Before", dump_remark(pass->printed), NULL, &pass->before);
 }
 
 bool pln_debug_dump_after(pln_debugger *debugger, const pln_activity *pass, const pln_event *event)
@@ -68,7 +72,8 @@ bool pln_debug_dump_after(pln_debugger *debugger, const pln_activity *pass, cons
     /* A pass that failed may have left the unit in no state to be printed. */
     if (!event->unit || event->outcome == PLN_FAILED) {
         if (shown)
-            dump_banner(debugger, pass, "Dump After", event->unit ? " (failed)" : " (deleted)");
+            dump_write(debugger, pass, "Dump After", event->unit ? " (failed)" : " (deleted)", NULL,
+                       NULL);
         return false;
     }
     if (!shown && !compares)
@@ -79,10 +84,9 @@ bool pln_debug_dump_after(pln_debugger *debugger, const pln_activity *pass, cons
                      (after->size && memcmp(before->text, after->text, after->size) != 0));
     pln_changes style = changed ? debugger->options.print_changed : 0;
     if (style == PLN_CHANGES_AS_DIFFS)
-        pln_write_line_diff(dump_banner(debugger, pass, "Changed By", ""), before, after, 3);
+        dump_write(debugger, pass, "Changed By", "", before, after);
     if (shown || style == PLN_CHANGES_IN_FULL)
-        pln_write(dump_banner(debugger, pass, "Dump After", dump_remark(printed)), after->text,
-                  after->size);
+        dump_write(debugger, pass, "Dump After", dump_remark(printed), NULL, after);
     return changed;
 }
 

@@ -209,12 +209,13 @@ static bool event_should_run(const pln_event *event, void *data)
     debugger->declined = limit->is_set && limit->value >= 0 && number > (uint64_t)limit->value;
     const pln_activity *pass = pln_debug_prepare(debugger, event);
     if (pass) {
-        pln_sink *sink = debugger->bisection.sink;
-        pln_printf(sink, "BISECT: %srunning pass (%" PRIu64 ") %s",
+        pln_sink line = pln_debug_rewrite(&debugger->scratch);
+        pln_printf(&line, "BISECT: %srunning pass (%" PRIu64 ") %s",
                    debugger->declined ? "NOT " : "", number,
                    event->asked_by_pass ? "an optimization in " : "");
-        pln_debug_write_place(debugger, sink, pass);
-        pln_puts(sink, "\n");
+        pln_debug_write_place(debugger, &line, pass);
+        pln_puts(&line, "\n");
+        pln_debug_send(debugger, &line, debugger->bisection.sink);
     }
     event_resume(debugger, NULL);
     return !debugger->declined;

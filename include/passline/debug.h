@@ -20,7 +20,7 @@ typedef struct pln_debug_options {
     pln_number opt_bisect_limit;                      /* -1 numbers the steps and skips none */
     const char *opt_bisect_log, *list_optional_steps; /* paths, which are appended to */
     const char *time_trace, *html_report;             /* paths */
-    const char *reproducer; /* a path, to which ".passes", ".ir" and ".sh" are added */
+    const char *reproducer;                           /* the start of three paths */
 } pln_debug_options;
 
 #define PLN_DEBUG_OPTIONS_INIT .size = sizeof(pln_debug_options)

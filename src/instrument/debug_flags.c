@@ -28,7 +28,8 @@ static const pln_flag debug_flag_rows[] = {
     {"html-report", PLN_FLAG_TEXT, DEBUG_OPTION(html_report), "FILE",
      "Write a page that shows each unit after each step", .bare = "report.html"},
     {"reproducer", PLN_FLAG_TEXT, DEBUG_OPTION(reproducer), "PREFIX",
-     "If a step fails, write PREFIX.passes, PREFIX.ir and the script PREFIX.sh, which replays it",
+     "If a step fails, write PREFIX-pipeline.txt, PREFIX-before.ir and the script "
+     "PREFIX-replay.sh, which replays it",
      .bare = "reproducer"},
     {"opt-bisect-limit", PLN_FLAG_NUMBER, DEBUG_OPTION(opt_bisect_limit), "N",
      "Number the optimizations as they come, and skip those after N; -1 skips none"},

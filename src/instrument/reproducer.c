@@ -13,7 +13,8 @@ const pln_activity *pln_debug_open_pass(const pln_debugger *debugger)
     return NULL;
 }
 
-/* Returns the file's sink, or NULL. */
+/* Returns the sink, or NULL. A suffix is more than an extension, since the prefix is often the stem
+   of the input. */
 static pln_sink *reproducer_open(pln_debugger *debugger, pln_output *file, const char *suffix)
 {
     const char *prefix = debugger->options.reproducer;
@@ -46,15 +47,15 @@ static void reproducer_write(pln_debugger *debugger, const pln_activity *pass, c
 {
     const pln_debug_config *config = &debugger->config;
     pln_output pipeline = {0}, unit = {0}, script = {0};
-    if (reproducer_open(debugger, &pipeline, ".passes"))
+    if (reproducer_open(debugger, &pipeline, "-pipeline.txt"))
         reproducer_write_pipeline(debugger->pipeline, pipeline.sink);
     pln_debug_close(debugger, &pipeline);
 
-    if (reproducer_open(debugger, &unit, ".ir") && pass && pass->printed)
+    if (reproducer_open(debugger, &unit, "-before.ir") && pass && pass->printed)
         pln_write(unit.sink, pass->before.text, pass->before.size);
     pln_debug_close(debugger, &unit);
 
-    if (config->write_replay && reproducer_open(debugger, &script, ".sh")) {
+    if (config->write_replay && reproducer_open(debugger, &script, "-replay.sh")) {
         pln_puts(script.sink, "#!/bin/sh\n# Run this from the same folder, to see again: ");
         pln_debug_write_line_safe(script.sink, message);
         pln_puts(script.sink, "\n");

@@ -14,19 +14,19 @@ class Outputs(Scratch):
         source.write_text((PROGRAMS / "arithmetic.ir").read_text())
         failed = self.call("tinyc", source, FAULTY, "-reproducer=a b", *flags, status=1).stderr
         note, failure = failed.splitlines()
-        self.assertEqual(note, "note: to replay the failure, run: sh 'a b.sh'")
+        self.assertEqual(note, "note: to replay the failure, run: sh 'a b-replay.sh'")
         source.unlink()
-        replayed = self.call("sh", "a b.sh", status=1).stderr
+        replayed = self.call("sh", "a b-replay.sh", status=1).stderr
         line_number = re.compile(r"line \d+")  # the function is in another file now
         self.assertEqual(line_number.sub("", replayed), line_number.sub("", failure) + "\n")
-        self.call("passline", "fmt", "a b.passes")
-        return self.read("a b.sh")
+        self.call("passline", "fmt", "a b-pipeline.txt")
+        return self.read("a b-replay.sh")
 
     def test_a_failed_pass_replays_on_one_function(self):
         script = self.assert_replays("-insert-after=div-to-shift:refuse-division",
                                      "-disable-pass=div-to-shift")
         self.assertIn("-start-before=refuse-division,0", script)
-        self.assertEqual(self.read("a b.ir").count("func "), 1)
+        self.assertEqual(self.read("a b-before.ir").count("func "), 1)
 
     def test_broken_ir_replays_at_each_level_and_stage(self):
         for level in ("-O0", "-O2"):

@@ -127,7 +127,7 @@ static void every_allocation_may_fail(void **state)
             assert_contains(f->error.message, "out of memory");
         }
     }
-    assert_contains(file_text(f, "reproducer.sh"), "-start-before=fail,0");
+    assert_contains(file_text(f, "reproducer-replay.sh"), "-start-before=fail,0");
 }
 
 static pln_status count_bytes(void *data, const char *bytes, size_t size)

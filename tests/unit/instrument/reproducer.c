@@ -4,7 +4,7 @@ static const char *replay_command(fixture *f, const char *command)
 {
     start_afresh(f);
     assert_int_equal(compile(f, PLAIN_SESSION, command), PLN_ERROR_RUN);
-    const char *line = strstr(file_text(f, "r.sh"), "\nexec ");
+    const char *line = strstr(file_text(f, "r-replay.sh"), "\nexec ");
     assert_non_null(line);
     return line + strlen("\nexec ");
 }
@@ -13,14 +13,14 @@ static void keeps_the_pipeline_the_unit_and_the_command(void **state)
 {
     fixture *f = *state;
     replay_command(f, "./toy -passes=grow,fail -reproducer=r -stats=0 -verify-each in.ir");
-    assert_string_equal(file_text(f, "r.ir"), "start\ngrown\n");
-    assert_contains(file_text(f, "r.passes"), "grow,\n");
+    assert_string_equal(file_text(f, "r-before.ir"), "start\ngrown\n");
+    assert_contains(file_text(f, "r-pipeline.txt"), "grow,\n");
     assert_string_equal(
-        file_text(f, "r.sh"),
+        file_text(f, "r-replay.sh"),
         "#!/bin/sh\n# Run this from the same folder, to see again: step 'fail' failed on function "
         "'g' with code 7: no luck\\x0arm </script>\n"
-        "exec ./toy -passes=grow,fail -verify-each -start-before=fail,0 \"$@\" -- r.ir\n");
-    assert_string_equal(log_text(f), "note: to replay the failure, run: sh r.sh\n");
+        "exec ./toy -passes=grow,fail -verify-each -start-before=fail,0 \"$@\" -- r-before.ir\n");
+    assert_string_equal(log_text(f), "note: to replay the failure, run: sh r-replay.sh\n");
 }
 
 static void replaces_the_start_and_keeps_the_stop(void **state)
@@ -29,7 +29,7 @@ static void replaces_the_start_and_keeps_the_stop(void **state)
         replay_command(*state, "toy -passes=fail,a'b&$c,fail,idle -start-after=fail -reproducer=r "
                                "-stop-before=idle -stop-after="),
         "toy -passes='fail,a'\\''b&$c,fail,idle' -stop-before=idle -stop-after='' "
-        "-start-before=fail,1 \"$@\" -- r.ir\n");
+        "-start-before=fail,1 \"$@\" -- r-before.ir\n");
 }
 
 static void starts_at_the_step_that_broke_the_ir(void **state)
@@ -38,7 +38,7 @@ static void starts_at_the_step_that_broke_the_ir(void **state)
     assert_contains(replay_command(f, "toy -passes=idle[outside-cuts],idle[cleanup],grow,spoil "
                                       "-verify-each -reproducer=r"),
                     " -start-before=spoil,0 ");
-    assert_string_equal(file_text(f, "r.ir"), "start\ngrown\n");
+    assert_string_equal(file_text(f, "r-before.ir"), "start\ngrown\n");
 }
 
 static void the_replay_fails_as_the_run_did(void **state)
@@ -68,7 +68,7 @@ static void replays_all_where_no_run_can_start(void **state)
         char command[160];
         (void)snprintf(command, sizeof command, "toy -reproducer=r %s in.ir $x", flags[i]);
         assert_contains(replay_command(f, command), " \"$@\" -- in.ir '$x'\n");
-        assert_contains(file_text(f, "r.sh"), "this is the whole compilation");
+        assert_contains(file_text(f, "r-replay.sh"), "this is the whole compilation");
     }
 }
 
@@ -80,8 +80,9 @@ static void keeps_the_first_failure_only(void **state)
     for (int round = 0; round < 2; round++)
         assert_int_equal(pln_run(f->runner, &f->module, NULL), PLN_FAILED);
     assert_ok(detach(f), &f->error);
-    assert_string_equal(file_text(f, "reproducer.ir"), "start\n");
-    assert_string_equal(log_text(f), "note: the unit before the failure is in reproducer.ir\n");
+    assert_string_equal(file_text(f, "reproducer-before.ir"), "start\n");
+    assert_string_equal(log_text(f),
+                        "note: the unit before the failure is in reproducer-before.ir\n");
 }
 
 static void writes_nothing_for_a_good_run(void **state)
@@ -124,7 +125,7 @@ static void a_step_that_never_returns_is_a_failure(void **state)
             assert_int_equal(pln_run(f->runner, &f->module, NULL), PLN_CHANGED);
         }
         assert_ok(detach(f), &f->error);
-        assert_string_equal(file_text(f, "r.ir"), "start\ngrown\n");
+        assert_string_equal(file_text(f, "r-before.ir"), "start\ngrown\n");
         assert_contains(file_text(f, "h"), "{\"failure\":\"jump on function g did not return\"}");
     }
 }
@@ -138,13 +139,14 @@ static void a_failure_outside_any_pass_has_no_unit(void **state)
     pln_error cause = {PLN_ERROR_RUN, .message = "no functions"};
     assert_ok(client.failed(&(pln_event){.error = &cause}, client.data, &f->error), &f->error);
     assert_ok(detach(f), &f->error);
-    assert_contains(file_text(f, "r.passes"), "require<size>");
-    assert_string_equal(file_text(f, "r.ir"), "");
+    assert_contains(file_text(f, "r-pipeline.txt"), "require<size>");
+    assert_string_equal(file_text(f, "r-before.ir"), "");
 }
 
 static void says_when_it_cannot_be_written(void **state)
 {
-    assert_fails(*state, "fail", "-reproducer=locked", PLN_ERROR_IO, "'locked.passes' is locked");
+    assert_fails(*state, "fail", "-reproducer=locked", PLN_ERROR_IO,
+                 "'locked-pipeline.txt' is locked");
 }
 
 int main(void)

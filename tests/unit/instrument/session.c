@@ -56,7 +56,7 @@ static void flags_reach_the_host_the_builder_and_the_debugger(void **state)
         assert_string_equal(f->functions[0].text, "start\ngrown\nunreported\nslow\n");
         assert_int_equal(host(f, layered, "toy -O1 -passes-ep-middle=fail -reproducer=r"),
                          PLN_ERROR_RUN);
-        assert_contains(file_text(f, "r.sh"),
+        assert_contains(file_text(f, "r-replay.sh"),
                         "toy -O1 -passes-ep-middle=fail -start-before=fail,0");
     }
 }

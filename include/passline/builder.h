@@ -52,6 +52,9 @@ PLN_API void pln_end_group(pln_builder *builder);
 
 /* The kind of unit that the whole pipeline runs on. By default it is the outermost kind. */
 PLN_API void pln_set_unit(pln_builder *builder, const pln_kind *kind);
+/* What the passes that follow run on if they name no kind and are in no unit group; NULL for the
+   pipeline's own unit. Returns the previous kind. */
+PLN_API const pln_kind *pln_set_default_unit(pln_builder *builder, const pln_kind *kind);
 /* The properties that the input has. None by default. */
 PLN_API void pln_assume(pln_builder *builder, pln_properties properties);
 

@@ -52,7 +52,7 @@ typedef enum pln_shape {
    the registries and pipelines that use it. */
 struct pln_pass {
     const char *name;
-    const pln_kind *unit; /* NULL: whatever unit surrounds it */
+    const pln_kind *unit; /* NULL: that of its group, anchor, extension point, stage or pipeline */
     pln_properties needs, provides, breaks;
     const pln_order *order;
     pln_shape shape;

@@ -5,6 +5,10 @@ typedef struct assembly {
     pln_builder *builder;
     pln_pipeline *pipeline;
     pln_step *edited;
+    const pln_step *unplaced; /* a pass of no kind, where nobody has named the unit */
+    bool inferred_at_top;
+    size_t
+        named_units; /* the host's own choice of unit, and the written unit groups that are open */
     size_t depth;
     struct {
         const pln_kind *unit; /* of its members */
@@ -50,6 +54,7 @@ static void assemble_infer(assembly *a, const pln_kind *kind, int count, const p
 {
     if (count <= 0)
         return;
+    a->inferred_at_top |= a->named_units == 0;
     assemble_infer(a, kind->group.unit, count - 1, cause);
     pln_step group = {&kind->group, cause->scope, &pln_no_detail, .marks = PLN_IS_INFERRED};
     if (assemble_append(a, &a->pipeline->nodes, &group))
@@ -92,6 +97,9 @@ static void assemble_make_room(assembly *a, const pln_step *step, size_t base)
 {
     bool is_unit_group = step->pass->shape == PLN_SHAPE_EACH;
     const pln_kind *kind = is_unit_group ? pln_pass_kind(step->pass) : assemble_unit_of(step);
+    bool at_top = a->named_units == 0 && a->open[base].unit == a->open[0].unit;
+    if (!kind && at_top && !pln_is_group(step) && step->pass != &pln_invalidate)
+        a->unplaced = step;
     for (; kind; assemble_close_to(a, a->depth - 1)) {
         int distance = pln_kind_distance(a->open[a->depth].unit, kind);
         if (is_unit_group && distance > 0) {
@@ -172,7 +180,9 @@ static void assemble_steps(assembly *a, pln_step *step, const pln_step *end)
         size_t depth = a->depth;
         const pln_kind *own = pln_pass_kind(step->pass);
         assemble_open(a, own ? own : a->open[depth].unit);
+        a->named_units += own != NULL;
         assemble_steps(a, step + 1, step + 1 + span);
+        a->named_units -= own != NULL;
         assemble_close_to(a, depth);
         step += span;
     }
@@ -198,6 +208,9 @@ void pln_assemble(pln_builder *builder, pln_steps *edited)
     a.builder = builder;
     a.pipeline = pipeline;
     a.edited = edited->items;
+    a.unplaced = NULL;
+    a.inferred_at_top = false;
+    a.named_units = pipeline->unit != NULL;
     a.depth = 0;
     a.open[0].unit = pipeline->unit ? pipeline->unit : assemble_outermost_unit(edited);
     pipeline->list = pln_keep_memory(builder, edited->count * sizeof *pipeline->list);
@@ -205,4 +218,10 @@ void pln_assemble(pln_builder *builder, pln_steps *edited)
     if (pipeline->list && pln_reserve_steps(builder, &pipeline->nodes, &pipeline->arena,
                                             edited->count + edited->count / 16 + 8))
         assemble_steps(&a, edited->items, edited->items + edited->count);
+    /* It would get the outermost unit, though its author may well expect that of its neighbours. */
+    if (a.unplaced && a.inferred_at_top)
+        pln_fail(builder, PLN_ERROR_CHECK,
+                 "'%s' names no kind of unit, and the passes around it do: give it a `unit`, or "
+                 "write out the groups",
+                 a.unplaced->pass->name);
 }

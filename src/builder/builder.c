@@ -44,12 +44,11 @@ void pln_builder_free(pln_builder *builder)
 static void builder_finish(pln_builder *builder)
 {
     pln_run_setups(builder);
-    pln_check_groups_closed(builder);
     pln_use_replacement(builder);
     pln_check_extensions_fired(builder);
-    if (pln_failed(builder))
-        return;
-    pln_steps edited = builder->needs_expanding ? pln_expand(builder) : builder->draft.slots;
+    pln_steps edited = pln_finish_draft(builder);
+    if (!pln_failed(builder) && builder->needs_expanding)
+        edited = pln_expand(builder, edited);
     if (!pln_failed(builder))
         pln_check(builder, &edited);
     if (!pln_failed(builder))
@@ -191,6 +190,10 @@ bool pln_enter_nesting(pln_builder *builder, const char *name)
     if (builder->nesting == PLN_MAX_DEPTH)
         pln_fail(builder, PLN_ERROR_LIMIT, "'%s' is nested deeper than the limit of %d", name,
                  PLN_MAX_DEPTH);
+    /* Presets that add no step could otherwise double for ever. */
+    if (++builder->expansions > PLN_MAX_STEPS)
+        pln_fail(builder, PLN_ERROR_LIMIT, "presets expand more often than the limit of %d times",
+                 PLN_MAX_STEPS);
     if (pln_failed(builder))
         return false;
     builder->nesting++;

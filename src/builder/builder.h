@@ -8,9 +8,12 @@
 
 /* Slots that are being added: the pipeline's own, or a fragment for an edit or a callback. */
 typedef struct pln_draft {
-    pln_steps slots;
+    pln_steps slots;                   /* the newest chunk; chunks never move */
+    const struct pln_chunk *full;      /* the older ones */
+    size_t earlier;                    /* how many slots those hold */
     const struct pln_open_group *open; /* the innermost */
     const pln_kind *unit;              /* what the slots must fit into, if that is known yet */
+    const pln_kind *default_unit;      /* for passes that name none */
 } pln_draft;
 
 /* One edit. */
@@ -76,7 +79,7 @@ struct pln_builder {
     pln_origin replaced_by;
     bool any_name;
     pln_table any_names;
-    unsigned nesting; /* of presets and extension points */
+    size_t nesting, expansions; /* of presets and extension points: open now, and in all */
 
     bool needs_expanding; /* some slot may not come out as it went in */
     bool has_change_gates, has_written_wrappers;
@@ -109,15 +112,8 @@ bool pln_is_open(pln_builder *builder);
 
 /* Makes room for `count` steps in all. Returns whether it did. */
 bool pln_reserve_steps(pln_builder *builder, pln_steps *steps, pln_arena *arena, size_t count);
-bool pln_grow_steps(pln_builder *builder, pln_steps *steps);
-
-/* A new step at the end, not initialized; NULL on failure. */
-static inline pln_step *pln_push_step(pln_builder *builder, pln_steps *steps)
-{
-    if (steps->count == steps->capacity && !pln_grow_steps(builder, steps))
-        return NULL;
-    return &steps->items[steps->count++];
-}
+/* How many of `wanted` more steps a list of `count` may take. If none, the builder fails. */
+size_t pln_room_for_steps(pln_builder *builder, size_t count, size_t wanted);
 
 /* `marks` are those that pln_slot has no member for. */
 void pln_add_marked(pln_builder *builder, const pln_slot *slot, unsigned marks);
@@ -127,9 +123,10 @@ pln_detail *pln_own_detail(pln_builder *builder, pln_step *step);
 /* Has a step that names no kind of unit run on `unit`. */
 void pln_default_unit(pln_builder *builder, pln_step *step, const pln_kind *unit);
 /* Slots that are added between these two calls are returned, not added to the pipeline. */
-pln_draft pln_begin_fragment(pln_builder *builder, const pln_kind *unit);
+pln_draft pln_begin_fragment(pln_builder *builder);
 pln_steps pln_end_fragment(pln_builder *builder, pln_draft outer);
-void pln_check_groups_closed(pln_builder *builder);
+/* The slots so far, in one array; none on failure. */
+pln_steps pln_finish_draft(pln_builder *builder);
 
 /* ---- edits.c ---- */
 
@@ -206,7 +203,7 @@ void pln_refuse_unit(pln_builder *builder, const pln_pass *pass, const pln_kind 
 void pln_use_replacement(pln_builder *builder);
 void pln_forget_firings(pln_builder *builder);
 void pln_check_extensions_fired(pln_builder *builder);
-pln_steps pln_expand(pln_builder *builder);
+pln_steps pln_expand(pln_builder *builder, pln_steps slots);
 void pln_check(pln_builder *builder, const pln_steps *edited);
 /* Counts a step of the edited list, and returns a bit for each cut that is at it. */
 unsigned pln_cuts_at(pln_builder *builder, const pln_step *step);

@@ -14,6 +14,15 @@ typedef struct checker {
     const pln_step *first_ordered, *ordered_end; /* these span all that have constraints */
 } checker;
 
+/* A step that an edit put there is the likely cause, so the message starts with that edit. */
+static void check_blame(const checker *c, const pln_step *step)
+{
+    if (step->detail->requested)
+        pln_blame(c->builder, step->detail->substituted_by);
+    else if (step->marks & PLN_IS_INSERTED)
+        pln_blame(c->builder, step->scope->origin);
+}
+
 static bool check_breaks(const pln_step *step, pln_properties property)
 {
     return !step->removal && (step->pass->breaks & ~step->pass->provides & property);
@@ -109,6 +118,7 @@ static property_flow check_steps(checker *c, const pln_step *step, const pln_ste
         }
         if (pass->needs & ~holding) {
             check_refuse_need(c, step, pass->needs & ~holding);
+            check_blame(c, step);
             break;
         }
         inherited |= pass->needs & ~provided;
@@ -155,6 +165,7 @@ static void check_order(const checker *c, const pln_step *step, const pln_order 
         pln_error_append(error, ", but '%s' follows it", next->pass->name);
     if (order->reason)
         pln_error_append(error, ": %s", order->reason);
+    check_blame(c, next && (next->marks & PLN_IS_INSERTED) ? next : step);
 }
 
 void pln_check(pln_builder *builder, const pln_steps *edited)

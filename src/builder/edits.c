@@ -47,7 +47,7 @@ static pln_anchor *edit_anchor(pln_builder *builder, const char *text)
 
 static void edit_read_content(pln_builder *builder, const pln_edit *edit, pln_rule *rule)
 {
-    pln_draft outer = pln_begin_fragment(builder, NULL);
+    pln_draft outer = pln_begin_fragment(builder);
     if (edit->text)
         pln_add_text(builder, edit->text);
     else

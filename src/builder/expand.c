@@ -102,7 +102,7 @@ static void expand_callback(expansion *e, pln_after_add_fn *callback, void *data
     pln_builder *builder = e->builder;
     if (!callback || pln_failed(builder))
         return;
-    pln_draft outer = pln_begin_fragment(builder, NULL);
+    pln_draft outer = pln_begin_fragment(builder);
     pln_set_origin(builder, origin);
     pln_step shown = *around.anchor;
     shown.removal = &(const pln_removal){PLN_KEPT}; /* it has no neighbours to lead to */
@@ -137,14 +137,21 @@ static void expand_join_anchor(pln_builder *builder, pln_step *step, surrounding
     pln_default_unit(builder, step, around.unit);
 }
 
+static bool expand_reserve(expansion *e, size_t more)
+{
+    size_t room = pln_room_for_steps(e->builder, e->out.count, more);
+    return room &&
+           pln_reserve_steps(e->builder, &e->out, &e->builder->scratch, e->out.count + room);
+}
+
 /* Adds the step and its members, and returns its place. */
 static size_t expand_push(expansion *e, const pln_step *step, const pln_step *members,
                           surroundings around)
 {
     size_t index = e->out.count;
-    pln_step *pushed = pln_push_step(e->builder, &e->out);
-    if (!pushed)
+    if (index == e->out.capacity && !expand_reserve(e, index + 1))
         return 0;
+    pln_step *pushed = &e->out.items[e->out.count++];
     *pushed = *step;
     if (pln_is_group(step)) {
         if (step->removal && !around.removal)
@@ -235,9 +242,8 @@ static void expand_slots(expansion *e, const pln_step *slots, size_t count, surr
     }
 }
 
-pln_steps pln_expand(pln_builder *builder)
+pln_steps pln_expand(pln_builder *builder, pln_steps slots)
 {
-    const pln_steps slots = builder->draft.slots;
     expansion e = {builder};
     e.every_slot_matters = builder->watchers || builder->has_change_gates ||
                            builder->cuts[PLN_START].text || builder->cuts[PLN_STOP].text;
@@ -248,9 +254,7 @@ pln_steps pln_expand(pln_builder *builder)
         for (size_t i = 0; i < slots.count; i++)
             pln_judge(builder, &slots.items[i], PLN_NUMBER_INSERTED, &unused);
     }
-    size_t expected = slots.count + slots.count / 8;
-    if (pln_reserve_steps(builder, &e.out, &builder->scratch,
-                          expected < PLN_MAX_STEPS ? expected : PLN_MAX_STEPS))
+    if (expand_reserve(&e, slots.count + slots.count / 8 + 1))
         expand_slots(&e, slots.items, slots.count, (surroundings){0});
     if (builder->has_written_wrappers && !pln_failed(builder))
         pln_orphan_written_wrappers(builder, &e.out);

@@ -49,20 +49,16 @@ static void extension_call(pln_builder *builder, const pln_point *point, pln_ext
         origin.name = pln_keep(builder, "%s%sextension point %s", origin.name ? origin.name : "",
                                origin.name ? " at " : "", point->name);
     pln_origin outer_origin = pln_set_origin(builder, origin);
-    const pln_kind *outer_unit = builder->draft.unit;
-    size_t depth = pln_open_depth(builder);
-    pln_steps *slots = &builder->draft.slots;
-    size_t first = slots->count;
+    const pln_draft outer = builder->draft;
     if (point->unit)
-        builder->draft.unit = point->unit;
+        builder->draft.unit = builder->draft.default_unit = point->unit;
     extend(builder, data);
-    if (pln_open_depth(builder) != depth)
+    if (builder->draft.open != outer.open)
         pln_fail(builder, PLN_ERROR_USAGE, "an extension must close the groups that it opens");
-    for (size_t i = first; i < slots->count && !pln_failed(builder); i += 1 + slots->items[i].span)
-        pln_default_unit(builder, &slots->items[i], point->unit);
     if (pln_failed(builder))
         pln_blame(builder, origin);
-    builder->draft.unit = outer_unit;
+    builder->draft.unit = outer.unit;
+    builder->draft.default_unit = outer.default_unit;
     pln_set_origin(builder, outer_origin);
     builder->nesting--;
 }
@@ -88,7 +84,7 @@ const char *pln_fire_as_text(pln_builder *builder, const pln_point *point)
     if (pln_failed(builder))
         return "";
     bool any_name = builder->any_name;
-    pln_draft outer = pln_begin_fragment(builder, NULL);
+    pln_draft outer = pln_begin_fragment(builder);
     builder->any_name = true;
     pln_fire(builder, point);
     builder->any_name = any_name;

@@ -47,8 +47,9 @@ static const pln_step *fate_first_required(const pln_step *step, const pln_step 
 static void fate_remove(pln_builder *builder, pln_step *step, const pln_step *members,
                         pln_fate fate, pln_origin by)
 {
-    const pln_step *required =
-        by.author > PLN_BY_TARGET && members ? fate_first_required(step, members) : NULL;
+    const pln_step *required = by.author > PLN_BY_TARGET && members && !builder->any_name
+                                   ? fate_first_required(step, members)
+                                   : NULL;
     step->removal = pln_new_removal(builder, fate, by, NULL);
     if (!required || pln_failed(builder))
         return;

@@ -3,9 +3,17 @@
 
 #include <string.h>
 
+enum { SLOTS_IN_LARGEST_CHUNK = 1024 };
+
+struct pln_chunk {
+    pln_steps slots;
+    const struct pln_chunk *older;
+};
+
 struct pln_open_group {
-    size_t index, depth;
-    const pln_kind *outer_unit;
+    pln_step *step;
+    size_t first_member, depth;
+    const pln_kind *outer_unit, *outer_default_unit;
     const struct pln_open_group *outer;
 };
 
@@ -21,16 +29,37 @@ bool pln_reserve_steps(pln_builder *builder, pln_steps *steps, pln_arena *arena,
     return true;
 }
 
-bool pln_grow_steps(pln_builder *builder, pln_steps *steps)
+size_t pln_room_for_steps(pln_builder *builder, size_t count, size_t wanted)
 {
-    if (steps->count >= PLN_MAX_STEPS) {
+    size_t room = PLN_MAX_STEPS - count;
+    if (room == 0)
         pln_fail(builder, PLN_ERROR_LIMIT, "the pipeline has more than the limit of %d steps",
                  PLN_MAX_STEPS);
-        return false;
+    return wanted < room ? wanted : room;
+}
+
+static size_t slot_count(const pln_draft *draft)
+{
+    return draft->earlier + draft->slots.count;
+}
+
+/* Chunks, where an array that doubles would make memory jump by more than the input grew. */
+static bool slot_start_chunk(pln_builder *builder)
+{
+    pln_draft *draft = &builder->draft;
+    size_t count = slot_count(draft);
+    size_t room = pln_room_for_steps(
+        builder, count, count < SLOTS_IN_LARGEST_CHUNK ? count + 1 : SLOTS_IN_LARGEST_CHUNK);
+    if (count > 0) {
+        struct pln_chunk *full = room ? pln_scratch_memory(builder, sizeof *full) : NULL;
+        if (!full)
+            return false;
+        *full = (struct pln_chunk){draft->slots, draft->full};
+        draft->full = full;
+        draft->earlier = count;
     }
-    size_t count = steps->count * 2 + 1;
-    return pln_reserve_steps(builder, steps, &builder->scratch,
-                             count < PLN_MAX_STEPS ? count : PLN_MAX_STEPS);
+    draft->slots = (pln_steps){0};
+    return pln_reserve_steps(builder, &draft->slots, &builder->scratch, room);
 }
 
 static pln_step *slot_push(pln_builder *builder, const pln_pass *pass)
@@ -42,10 +71,11 @@ static pln_step *slot_push(pln_builder *builder, const pln_pass *pass)
         *scope = builder->scope;
         builder->kept_scope = scope;
     }
-    pln_step *step = pln_push_step(builder, &builder->draft.slots);
-    if (step)
-        *step = (pln_step){pass, builder->kept_scope, &pln_no_detail};
-    return step;
+    pln_steps *slots = &builder->draft.slots;
+    if (slots->count == slots->capacity && !slot_start_chunk(builder))
+        return NULL;
+    slots->items[slots->count] = (pln_step){pass, builder->kept_scope, &pln_no_detail};
+    return &slots->items[slots->count++];
 }
 
 void pln_add(pln_builder *builder, const pln_pass *pass)
@@ -55,7 +85,7 @@ void pln_add(pln_builder *builder, const pln_pass *pass)
     pln_steps *slots = &builder->draft.slots;
     const pln_kind *unit = builder->draft.unit;
     if (!pass || !pass->name || pass->shape != PLN_SHAPE_PASS || pass->params ||
-        (unit && pass->unit != unit))
+        (pass->unit ? unit && pass->unit != unit : builder->draft.default_unit != NULL))
         pln_add_marked(builder, &(const pln_slot){pass}, 0);
     else if (!builder->kept_scope || slots->count == slots->capacity)
         slot_push(builder, pass);
@@ -139,7 +169,7 @@ size_t pln_open_depth(const pln_builder *builder)
     return builder->draft.open ? builder->draft.open->depth : 0;
 }
 
-static void slot_open_group(pln_builder *builder, const pln_pass *pass)
+static void slot_open_group(pln_builder *builder, pln_step *step)
 {
     pln_draft *draft = &builder->draft;
     size_t depth = pln_open_depth(builder) + 1;
@@ -149,10 +179,13 @@ static void slot_open_group(pln_builder *builder, const pln_pass *pass)
     struct pln_open_group *group = pln_scratch_memory(builder, sizeof *group);
     if (pln_failed(builder))
         return;
-    *group = (struct pln_open_group){draft->slots.count - 1, depth, draft->unit, draft->open};
+    *group = (struct pln_open_group){step,        slot_count(draft),   depth,
+                                     draft->unit, draft->default_unit, draft->open};
     draft->open = group;
-    if (pln_pass_kind(pass))
-        draft->unit = pln_pass_kind(pass);
+    if (pln_pass_kind(step->pass)) {
+        draft->unit = pln_pass_kind(step->pass);
+        draft->default_unit = NULL;
+    }
 }
 
 void pln_add_marked(pln_builder *builder, const pln_slot *slot, unsigned marks)
@@ -180,8 +213,9 @@ void pln_add_marked(pln_builder *builder, const pln_slot *slot, unsigned marks)
     if (slot->off)
         step->removal = pln_new_removal(builder, PLN_OFF, builder->scope.origin,
                                         pln_keep_copy(builder, slot->off));
+    pln_default_unit(builder, step, builder->draft.default_unit);
     if (pln_is_group(step))
-        slot_open_group(builder, pass);
+        slot_open_group(builder, step);
 }
 
 void pln_add_slot_array(pln_builder *builder, const pln_slot *slots, size_t count,
@@ -206,30 +240,53 @@ void pln_end_group(pln_builder *builder)
         return;
     pln_draft *draft = &builder->draft;
     const struct pln_open_group *group = draft->open;
-    draft->slots.items[group->index].span = (uint32_t)(draft->slots.count - group->index - 1);
+    group->step->span = (uint32_t)(slot_count(draft) - group->first_member);
     draft->unit = group->outer_unit;
+    draft->default_unit = group->outer_default_unit;
     draft->open = group->outer;
 }
 
-void pln_check_groups_closed(pln_builder *builder)
+const pln_kind *pln_set_default_unit(pln_builder *builder, const pln_kind *kind)
+{
+    if (!builder)
+        return NULL;
+    const pln_kind *previous = builder->draft.default_unit;
+    builder->draft.default_unit = kind;
+    return previous;
+}
+
+pln_steps pln_finish_draft(pln_builder *builder)
 {
     const pln_draft *draft = &builder->draft;
     if (draft->open)
         pln_fail(builder, PLN_ERROR_USAGE, "the group '%s' lacks its pln_end_group",
-                 draft->slots.items[draft->open->index].pass->name);
+                 draft->open->step->pass->name);
+    pln_steps all = {0};
+    if (pln_failed(builder))
+        return all;
+    if (!draft->full)
+        return draft->slots;
+    if (!pln_reserve_steps(builder, &all, &builder->scratch, slot_count(draft)))
+        return all;
+    size_t left = all.count = all.capacity;
+    const struct pln_chunk newest = {draft->slots, draft->full};
+    for (const struct pln_chunk *chunk = &newest; chunk; chunk = chunk->older) {
+        left -= chunk->slots.count;
+        memcpy(all.items + left, chunk->slots.items, chunk->slots.count * sizeof *all.items);
+    }
+    return all;
 }
 
-pln_draft pln_begin_fragment(pln_builder *builder, const pln_kind *unit)
+pln_draft pln_begin_fragment(pln_builder *builder)
 {
     pln_draft outer = builder->draft;
-    builder->draft = (pln_draft){.unit = unit};
+    builder->draft = (pln_draft){0};
     return outer;
 }
 
 pln_steps pln_end_fragment(pln_builder *builder, pln_draft outer)
 {
-    pln_check_groups_closed(builder);
-    pln_steps fragment = pln_failed(builder) ? (pln_steps){0} : builder->draft.slots;
+    pln_steps fragment = pln_finish_draft(builder);
     builder->draft = outer;
     return fragment;
 }

@@ -8,6 +8,11 @@ static bool same_text(const char *a, const char *b)
     return a && b ? strcmp(a, b) == 0 : a == b;
 }
 
+static bool same_gate(const pln_gate *a, const pln_gate *b)
+{
+    return a == b || (a && b && a->name && same_text(a->name, b->name));
+}
+
 static bool same_step(const pln_step *a, const pln_step *b)
 {
     const unsigned history = PLN_IS_INSERTED | PLN_IS_INFERRED;
@@ -16,7 +21,7 @@ static bool same_step(const pln_step *a, const pln_step *b)
     return same_text(a->pass->name, b->pass->name) && a->pass->shape == b->pass->shape &&
            a->span == b->span && ((pln_step_marks(a) ^ pln_step_marks(b)) & ~history) == 0 &&
            same_text(x->label, y->label) && same_text(x->params, y->params) && x->arg == y->arg &&
-           x->gate == y->gate && x->source == y->source;
+           same_gate(x->gate, y->gate) && x->source == y->source;
 }
 
 bool pln_pipeline_equal(const pln_pipeline *a, const pln_pipeline *b)

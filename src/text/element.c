@@ -24,7 +24,7 @@ static const pln_pass *element_opaque_pass(pln_builder *builder, const pln_eleme
         return NULL;
     pln_pass *pass = &known->passes[element->is_group];
     if (!pass->name)
-        *pass = (pln_pass){pln_table_key(known), .optional = true, .params = anything,
+        *pass = (pln_pass){pln_table_key(known), .params = anything,
                            .shape = element->is_group ? PLN_SHAPE_GROUP : PLN_SHAPE_PASS};
     return pass;
 }

@@ -38,6 +38,9 @@ static void replace_add_file(pln_builder *builder, const char *path)
             pln_fail(builder, PLN_ERROR_SYNTAX, "found a NUL byte; save the file as UTF-8");
             pln_locate_error(builder, text, text + strlen(text));
         }
+        /* An empty pipeline is saved as a line end, so this is a write that failed. */
+        if (file.size == 0)
+            pln_fail(builder, PLN_ERROR_SYNTAX, "the file is empty");
         pln_add_text(builder, text);
         if (pln_failed(builder))
             pln_error_prepend(&builder->error, "%s: ", strcmp(path, "-") ? path : "standard input");
@@ -49,7 +52,7 @@ void pln_use_replacement(pln_builder *builder)
 {
     if (pln_failed(builder) || !builder->replacement)
         return;
-    builder->draft.slots.count = 0;
+    builder->draft = (pln_draft){.unit = builder->pipeline->unit};
     pln_forget_firings(builder);
     pln_set_origin(builder, builder->replaced_by);
     if (builder->replacement_is_path) {

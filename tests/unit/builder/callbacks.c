@@ -115,8 +115,8 @@ static void a_point_adds_its_fillings_in_order(void **state)
     pln_extend_with_text(b, "late", "l");
     pln_extend(b, "late", add_text, "y");
     pln_fire(b, &sample_point);
-    pln_add(b, SAMPLE(B));
-    assert_text(b, "m,function(x,loop(l),y),b");
+    pln_add_text(b, "f");
+    assert_text(b, "m,function(x,loop(l),y,f)");
 }
 
 static void a_set_up_edits_every_pipeline(void **state)

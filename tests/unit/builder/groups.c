@@ -6,7 +6,7 @@ static void unit_groups_are_inferred(void **state)
         {"f,l,l,f,mf,mf", "function(f,loop(l,l),f,machine-function(mf,mf))"},
         {"f,m,f", "function(f),m,function(f)"},
         {"s,f,s,m,l", "cgscc(s,function(f),s),m,function(loop(l))"},
-        {"f,a,f", "function(f),a,function(f)"},
+        {"function(f),a,m", "function(f),a,m"},
         {"f,function(f),loop(l)", "function(f),function(f),function(loop(l))"},
         {"f,repeat<2>(l,f),f", "function(f,repeat<2>(loop(l),f),f)"},
         {"group(l,mf)", "function(group(loop(l),machine-function(mf)))"},
@@ -36,6 +36,13 @@ static void a_pass_of_no_kind_takes_that_of_its_place(void **state)
     PLN_EDIT(b, PLN_INSERT_AFTER, "l", .text = "a,group(b)");
     pln_substitute(b, "f", SAMPLE(X));
     assert_text(b, "function(loop(l,a,group(b)),x)");
+
+    b = pln_builder_new(*state);
+    pln_set_default_unit(b, &pln_function);
+    pln_add_text(b, "a,loop(b),m,c");
+    assert_ptr_equal(pln_set_default_unit(b, NULL), &pln_function);
+    assert_text(b, "function(a,loop(b)),m,function(c)");
+    assert_refused(builder_of(state, "f,a,f"), PLN_ERROR_CHECK, "'a' names no kind of unit");
 }
 
 static void a_pass_in_the_wrong_group_is_reported(void **state)

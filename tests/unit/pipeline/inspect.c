@@ -5,6 +5,7 @@ static void steps_can_be_counted_and_found(void **state)
     pln_builder *b =
         builder_of(state, "a,repeat<3>(fold<merge>@late,a[if-changed=late]),require<dom>");
     PLN_ADD(b, SAMPLE(B), .arg = state, .gate = &sample_gate);
+    pln_set_unit(b, &pln_module);
     pln_attach(b, &sample_gate, state);
     pln_pipeline *p = built(b);
     assert_int_equal(pln_pipeline_count(p), 5);

@@ -97,7 +97,7 @@ static void what_text_cannot_hold_is_an_error(void **state)
 static void expand_level(pln_builder *builder, const char *params, void *data)
 {
     (void)data;
-    pln_add_text(builder, pln_param_flag(params, "O2", false) ? "a,b" : "a");
+    pln_add_text(builder, pln_param_flag(params, "O2", false) ? "a,b" : "m");
     pln_fire(builder, &sample_point);
 }
 
@@ -109,7 +109,7 @@ static void presets_stand_for_their_steps(void **state)
                                          {"endless", .text = "a,endless"}};
     for (size_t i = 0; i < PLN_COUNT(presets); i++)
         assert_int_equal(pln_register_preset(*state, &presets[i], NULL), PLN_OK);
-    assert_text(builder_of(state, "default<O2>,pair@both,default"), "a,b,group@both(x,y),a");
+    assert_text(builder_of(state, "default<O2>,pair@both,default"), "a,b,group@both(x,y),m");
     assert_refused(builder_of(state, "default<O3>"), PLN_ERROR_PARAM, "level=O1|O2");
     assert_refused(builder_of(state, "pair(a)"), PLN_ERROR_SYNTAX, "takes no members");
     assert_refused(builder_of(state, "endless"), PLN_ERROR_LIMIT, "line 1, column 1: in 'endless'");
@@ -117,7 +117,7 @@ static void presets_stand_for_their_steps(void **state)
     pln_builder *b = builder_of(state, "c");
     pln_extend_with_text(b, "late", "f");
     pln_replace_with_text(b, "default<O1>");
-    assert_builds(b, "a f");
+    assert_builds(b, "m f");
 }
 
 static bool parse_twice(pln_builder *builder, const char *name, const char *params, bool is_group,
@@ -147,13 +147,15 @@ static void any_name_takes_text_as_written(void **state)
 {
     pln_builder *b = pln_builder_new(*state);
     pln_accept_any_name(b);
-    pln_add_text(b, "l,function<odd>(need,cse<>[if=any]),devirt<4>(need),require<llvm::X>");
+    pln_add_text(b,
+                 "l,function<odd>(need,cse<>[optional;if=any]),devirt<4>(need),require<llvm::X>");
     pln_disable(b, "need");
     pln_pipeline *pipeline = built(b);
     pln_buffer text = {0};
     pln_sink sink = pln_buffer_sink(&text);
     assert_int_equal(pln_print(pipeline, PLN_FORMAT_PRETTY, &sink, NULL), PLN_OK);
-    assert_string_equal(text.text, "l,\nfunction<odd>(\n  cse<>[if=any]\n),\nrequire<llvm::X>\n");
+    assert_string_equal(text.text,
+                        "l,\nfunction<odd>(\n  cse<>[optional;if=any]\n),\nrequire<llvm::X>\n");
     pln_buffer_free(&text);
     pln_pipeline_free(pipeline);
 }
@@ -178,6 +180,7 @@ static void text_replaces_the_slots(void **state)
     assert_builds(b, "a");
     assert_refused(replaced_by_file(state, "a\0,\0", 4), PLN_ERROR_SYNTAX,
                    "text-parser.passes: line 1, column 2: found a NUL byte");
+    assert_refused(replaced_by_file(state, "", 0), PLN_ERROR_SYNTAX, "the file is empty");
     b = replaced_by_file(state, "", 0);
     pln_replace_with_text(b, "a");
     assert_refused(b, PLN_ERROR_USAGE, "replaced twice");

@@ -149,7 +149,8 @@ typedef struct pln_wrapper {
 } pln_wrapper;
 
 /* Wraps the slots that follow, and what is inserted at them; NULL stops. Returns the previous
-   wrapper. It must last until pln_build. */
+   wrapper. It must last until pln_build. Text that spells out its own wrappers turns all others
+   off, so that printed text is not wrapped twice. */
 PLN_API const pln_wrapper *pln_set_wrapper(pln_builder *builder, const pln_wrapper *wrapper);
 
 /* ---- For layers on top of the builder ---- */

@@ -114,7 +114,7 @@ static void expand_callback(expansion *e, pln_after_add_fn *callback, void *data
 static void expand_wrappers(expansion *e, const pln_step *step, bool before, surroundings around)
 {
     const pln_wrapper *wrapper = step->scope->wrapper;
-    if (!wrapper || (step->marks & PLN_UNWRAPPED))
+    if (!wrapper || (step->marks & PLN_UNWRAPPED) || e->builder->has_written_wrappers)
         return;
     unsigned marks = PLN_IS_WRAPPER | (before ? PLN_WRAPS_NEXT : 0U) |
                      (pln_step_marks(step) & (PLN_IS_OUTSIDE_CUTS | PLN_IS_CLEANUP));

@@ -86,7 +86,7 @@ static void written_wrappers_behave_the_same(void **state)
     const char *text = "m[wraps-next],function(f@one),m[wraps-previous],"
                        "m[wraps-next],function(f@two),m[wraps-previous]";
     const char *second = "m[wraps-next],function(f@two),m[wraps-previous]";
-    pln_builder *b = builder_of(state, text);
+    pln_builder *b = wrapped(state, text);
     pln_disable(b, "one");
     assert_text(b, second);
     b = builder_of(state, text);

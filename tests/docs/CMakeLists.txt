@@ -20,12 +20,15 @@ foreach(layer IN LISTS layers)
 endforeach()
 list(TRANSFORM CMAKE_DL_LIBS PREPEND -l OUTPUT_VARIABLE dl_libraries)
 
-file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
+set(patterns README.md docs/*.md examples/README.md examples/*/README.md)
+list(TRANSFORM patterns PREPEND ${PROJECT_SOURCE_DIR}/)
+file(GLOB pages CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${patterns})
 foreach(page IN LISTS pages)
-  cmake_path(GET page STEM name)
+  string(REGEX REPLACE "^docs/|\\.md$" "" name ${page})
+  string(REPLACE / - name ${name})
   add_test(NAME docs-${name} COMMAND_EXPAND_LISTS
     COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/snippets.py ${options}
-            --bin ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} ${page}
+            --bin ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} ${PROJECT_SOURCE_DIR}/${page}
             -- ${CMAKE_C_COMPILER} ${flags} ${llvm_libraries} ${dl_libraries})
   set_tests_properties(docs-${name} PROPERTIES LABELS docs)
 endforeach()

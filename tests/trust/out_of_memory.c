@@ -315,6 +315,29 @@ static pln_status write_reports(fixture *f)
 
 /* ---- The trials ---- */
 
+/* The linker sends the library's and the counting allocator's calls of malloc here. */
+static volatile size_t malloc_calls;
+
+void *__real_malloc(size_t size);
+
+void *__wrap_malloc(size_t size)
+{
+    malloc_calls++;
+    return __real_malloc(size);
+}
+
+static void *allocate_uncounted(void *data, size_t size)
+{
+    (void)data;
+    return __real_malloc(size);
+}
+
+static void release_uncounted(void *data, void *memory)
+{
+    (void)data;
+    free(memory);
+}
+
 static void prepare(fixture *f, const trial *t)
 {
     f->allocator = counting_allocator(&f->counts);
@@ -335,6 +358,7 @@ static size_t attempt(const trial *t, size_t nth, bool keep_failing, pln_buffer 
 {
     pln_sink sink = pln_buffer_sink(result);
     fixture f = {.result = &sink};
+    malloc_calls = 0;
     prepare(&f, t);
     size_t before = f.counts.calls;
     f.counts.fail_at = nth ? before + nth : 0;
@@ -355,12 +379,15 @@ static size_t attempt(const trial *t, size_t nth, bool keep_failing, pln_buffer 
     pln_registry_free(f.registry);
     if (f.counts.live != 0)
         fail_msg("allocation %zu leaks %zu blocks", nth, f.counts.live);
+    if (nth == 0 && malloc_calls != f.counts.calls)
+        fail_msg("some memory does not come from the caller's allocator");
     return asked;
 }
 
 static void fail_each_allocation(void **state)
 {
-    pln_buffer usual = {0}, result = {0};
+    static const pln_allocator uncounted = {allocate_uncounted, release_uncounted};
+    pln_buffer usual = {&uncounted}, result = {&uncounted};
     size_t count = attempt(*state, 0, false, &usual);
     assert_true(count > 0);
     for (size_t i = 0; i < 2 * count; i++) {

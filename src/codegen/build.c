@@ -94,6 +94,7 @@ static void prepare_for_text(pln_codegen *cg)
 {
     pln_assume(cg, PLN_MACHINE_CODE | PLN_SSA | PLN_NO_PHIS | PLN_NO_VREGS | PLN_LEGALIZED |
                        PLN_BANKS_SELECTED | PLN_SELECTED | PLN_FRAME_OPEN);
+    pln_cg_wrap(cg, PLN_CG_UNWRAPPED);
     if (pln_will_complete(cg) || pln_builder_status(cg))
         return;
     /* Half-made code must not reach an assembly printer that the text names. */

@@ -21,7 +21,7 @@ pln_cg_state *pln_cg_attach(pln_builder *builder, const pln_target *target,
         state->given.exception_model = PLN_EH_DWARF;
     state->hook = 0;
     state->table = NULL;
-    state->is_set_up = false;
+    state->is_set_up = state->awaits_finalize = false;
     pln_attach(builder, &codegen_state_key, state);
     pln_mark_uncuttable(builder, PLN_REWRITE_PENDING,
                         "printed machine code cannot hold an allocator's assignment until "

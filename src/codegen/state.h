@@ -12,6 +12,7 @@ typedef struct pln_cg_state {
     size_t hook;               /* the offset of the running hook, or 0 */
     const pln_hooks *table;    /* where that hook is from; NULL for a default */
     bool is_set_up;
+    bool awaits_finalize; /* the step being wrapped is between a selector and finalize-isel */
 } pln_cg_state;
 
 /* The member of a hook table, or NULL if the caller's header did not have it yet. */
@@ -46,7 +47,7 @@ const char *pln_cg_text_param(pln_codegen *cg, const char *name, const char *val
 
 /* wrappers.c */
 typedef enum pln_cg_wrapping {
-    PLN_CG_UNWRAPPED,
+    PLN_CG_UNWRAPPED, /* but for machine passes that replacement text names */
     PLN_CG_CHECKED,   /* printed and verified, if the options ask */
     PLN_CG_DEBUGIFIED /* and given synthetic debug info too */
 } pln_cg_wrapping;

@@ -1,6 +1,8 @@
 /* The printing, verifying and debugify steps around machine passes. */
 #include "codegen/state.h"
 
+#include <passline/text.h>
+
 static bool prints_everywhere(const pln_codegen_options *options)
 {
     return options->print_machineinstrs && !*options->print_machineinstrs;
@@ -40,6 +42,19 @@ static void check_after(pln_builder *cg, const pln_step *step, void *data)
         add_with_banner(cg, "-verify-machineinstrs", (pln_slot){&pln_pass_machineverifier}, banner);
 }
 
+/* Text has no stages, so each step shows whether its result can be checked. */
+static void check_after_machine_pass(pln_builder *cg, const pln_step *step, void *data)
+{
+    pln_cg_state *state = pln_cg_state_of(cg);
+    const pln_pass *pass = pln_step_pass(step);
+    bool selects = pass->provides & PLN_MACHINE_CODE;
+    if (selects)
+        state->awaits_finalize = pass != &pln_pass_finalize_isel && pass != &pln_pass_irtranslator;
+    else if (pass->needs & PLN_MACHINE_CODE && !state->awaits_finalize &&
+             !pln_step_is(step, PLN_IS_OUTSIDE_CUTS))
+        check_after(cg, step, data);
+}
+
 /* NULL if neither is given. */
 static const char *debugify_flag(const pln_codegen_options *options)
 {
@@ -68,6 +83,7 @@ static void debugify_after(pln_builder *cg, const pln_step *step, void *data)
 void pln_cg_wrap(pln_codegen *cg, pln_cg_wrapping wrapping)
 {
     static const pln_wrapper checked = {.after = check_after};
+    static const pln_wrapper checked_text = {.after = check_after_machine_pass};
     static const pln_wrapper debugified = {debugify_before, debugify_after};
     const pln_codegen_options *options = pln_cg_options(cg);
     bool checks = options->verify_machineinstrs || prints_everywhere(options);
@@ -77,6 +93,8 @@ void pln_cg_wrap(pln_codegen *cg, pln_cg_wrapping wrapping)
         return;
     if (wrapping == PLN_CG_DEBUGIFIED && debugifies)
         pln_set_wrapper(cg, &debugified);
+    else if (wrapping != PLN_CG_UNWRAPPED && checks)
+        pln_set_wrapper(cg, &checked);
     else
-        pln_set_wrapper(cg, wrapping != PLN_CG_UNWRAPPED && checks ? &checked : NULL);
+        pln_set_wrapper(cg, checks && pln_is_replaced(cg) ? &checked_text : NULL);
 }

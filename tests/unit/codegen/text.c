@@ -94,6 +94,17 @@ TEST(text_may_start_anywhere_and_is_still_checked)
     assert_error(NULL, "-passes=branch-folder<merge>", PLN_ERROR_PARAM, "merge");
 }
 
+TEST(machine_passes_in_text_are_verified)
+{
+    assert_gives(NULL,
+                 "-verify-machineinstrs -passes=consthoist,x86-isel,x86-global-base-reg,"
+                 "finalize-isel,machine-cse,x86-asm-printer",
+                 "consthoist x86-isel x86-global-base-reg finalize-isel machine-cse "
+                 "machineverifier x86-asm-printer");
+    assert_gives(NULL, "-print-machineinstrs -passes=irtranslator,legalizer",
+                 "irtranslator legalizer machineinstr-printer");
+}
+
 TEST(text_that_stops_early_emits_no_assembly)
 {
     assert_gives(NULL, "-passes=machine-cse,machine-sink,x86-asm-printer -stop-after=machine-cse",
@@ -106,6 +117,7 @@ int main(void)
         cmocka_unit_test(every_standard_pipeline_comes_back_from_its_text),
         cmocka_unit_test(the_preset_is_the_standard_pipeline),
         cmocka_unit_test(text_may_start_anywhere_and_is_still_checked),
+        cmocka_unit_test(machine_passes_in_text_are_verified),
         cmocka_unit_test(text_that_stops_early_emits_no_assembly),
     };
     return RUN_TESTS(tests);

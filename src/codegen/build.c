@@ -63,8 +63,10 @@ static void add_standard_pipeline(pln_codegen *cg, pln_cg_state *state)
         return;
     pln_origin outer_origin = pln_set_origin(cg, standard_origin);
     const char *outer_stage = pln_set_stage(cg, NULL);
+    const pln_kind *outer_unit = pln_set_default_unit(cg, &pln_function);
 
     pln_cg_ir_stage(cg);
+    pln_set_default_unit(cg, &pln_machine_function);
     pln_cg_isel_stage(cg);
     pln_set_stage(cg, "machine");
     pln_cg_wrap(cg, PLN_CG_DEBUGIFIED);
@@ -72,6 +74,7 @@ static void add_standard_pipeline(pln_codegen *cg, pln_cg_state *state)
     pln_cg_wrap(cg, PLN_CG_UNWRAPPED);
     pln_cg_output(cg);
 
+    pln_set_default_unit(cg, outer_unit);
     pln_set_stage(cg, outer_stage);
     pln_set_origin(cg, outer_origin);
 }

@@ -14,7 +14,8 @@ IR_PASS(lower_emutls, "loweremutls", "Turn thread-local variables into run-time 
         .unit = &pln_module);
 IR_PASS(pre_isel_intrinsic_lowering, "pre-isel-intrinsic-lowering",
         "Lower the intrinsics that no selector knows", .unit = &pln_module);
-IR_PASS(tti, "tti", "Offer the target's cost model", .outside_cuts = true, .preserves_all = true);
+IR_PASS(tti, "tti", "Offer the target's cost model", .unit = &pln_function, .outside_cuts = true,
+        .preserves_all = true);
 IR_PASS(verify, "verify", "Check the IR", IR_OPTIMIZATION, .preserves_all = true);
 IR_PASS(print_function, "print-function", "Print the IR", IR_OPTIMIZATION, .preserves_all = true,
         .params = PLN_PARAMS({"banner", PLN_PARAM_TEXT, "The heading"}));

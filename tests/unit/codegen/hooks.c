@@ -60,6 +60,21 @@ TEST(steps_know_their_hook_and_stage)
     pln_pipeline_free(pipeline);
 }
 
+TEST(a_pass_with_no_kind_runs_on_its_stages_unit)
+{
+    const pln_hooks hooks = {PLN_HOOKS_INIT, &pln_generic_hooks, .add_pre_isel = add_first,
+                             .add_pre_emit = add_first};
+    pln_target target = target_with(&hooks);
+    pln_pipeline *pipeline = with_flags(&target, "-O0");
+    pln_buffer text = {0};
+    pln_sink sink = pln_buffer_sink(&text);
+    assert_int_equal(pln_print(pipeline, PLN_FORMAT_TEXT, &sink, NULL), PLN_OK);
+    assert_contains(text.text, "dwarfehprepare<O0>,first,safe-stack");
+    assert_contains(text.text, "patchable-function,first,funclet-layout");
+    pln_buffer_free(&text);
+    pln_pipeline_free(pipeline);
+}
+
 TEST(a_missing_hook_is_named)
 {
     pln_hooks hooks = {PLN_HOOKS_INIT};
@@ -278,6 +293,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(tables_extend_one_another),
         cmocka_unit_test(steps_know_their_hook_and_stage),
+        cmocka_unit_test(a_pass_with_no_kind_runs_on_its_stages_unit),
         cmocka_unit_test(a_missing_hook_is_named),
         cmocka_unit_test(hooks_past_the_size_are_not_read),
         cmocka_unit_test(a_cycle_of_tables_is_refused),

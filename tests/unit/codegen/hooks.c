@@ -69,7 +69,7 @@ TEST(a_pass_with_no_kind_runs_on_its_stages_unit)
     pln_buffer text = {0};
     pln_sink sink = pln_buffer_sink(&text);
     assert_int_equal(pln_print(pipeline, PLN_FORMAT_TEXT, &sink, NULL), PLN_OK);
-    assert_contains(text.text, "dwarfehprepare<O0>,first,safe-stack");
+    assert_contains(text.text, "unreachableblockelim,first,safe-stack");
     assert_contains(text.text, "patchable-function,first,funclet-layout");
     pln_buffer_free(&text);
     pln_pipeline_free(pipeline);

@@ -27,11 +27,11 @@ include(cmake/Install.cmake)
 
 find_path(PASSLINE_UTHASH_DIR uthash.h REQUIRED)
 
-passline_library(passline support registry builder pipeline text flags run instrument)
+passline_library(passline support registry builder pipeline text flags run)
 target_include_directories(passline SYSTEM PRIVATE ${PASSLINE_UTHASH_DIR})
 target_link_libraries(passline PRIVATE ${CMAKE_DL_LIBS})
-add_subdirectory(src/instrument)
 
+add_subdirectory(src/instrument)
 add_subdirectory(src/codegen)
 add_subdirectory(src/targets)
 include(cmake/Amalgamation.cmake)

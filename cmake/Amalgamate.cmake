@@ -49,7 +49,7 @@ set(feature_pattern "#define _POSIX_C_SOURCE [^\n]*")
 string(REGEX MATCH "${feature_pattern}" feature "${source}")
 string(REGEX REPLACE "${feature_pattern}" "" source "${source}")
 
-set(banner "/* Passline ${VERSION}, core and codegen layers. Generated from many files: do not edit.
+set(banner "/* Passline ${VERSION}, core, debug and codegen layers. Generated: do not edit.
    SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception */\n")
 file(WRITE ${OUTPUT_DIR}/passline.h "${banner}${header}")
 file(WRITE ${OUTPUT_DIR}/passline.c "${banner}

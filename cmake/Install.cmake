@@ -29,8 +29,10 @@ endfunction()
 
 function(passline_install_package)
   file(GLOB headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/passline/*.h)
-  set(layers passline codegen targets)
+  set(layers passline debug codegen targets)
   passline_install_pkg_config(passline "${PROJECT_DESCRIPTION}" STATIC_LIBS ${CMAKE_DL_LIBS})
+  passline_install_pkg_config(passline-debug "Dumps, timing, bisection and reports for Passline"
+    REQUIRES "passline = ${PROJECT_VERSION}")
   passline_install_pkg_config(passline-codegen "Passline's standard code-generation pipeline"
     REQUIRES "passline = ${PROJECT_VERSION}")
   passline_install_pkg_config(passline-targets "Passline's hook tables for real targets"
@@ -38,7 +40,7 @@ function(passline_install_package)
   if(PASSLINE_WITH_LLVM)
     list(APPEND layers llvm)
     passline_install_pkg_config(passline-llvm "Passline's pipelines on LLVM ${LLVM_VERSION_MAJOR}"
-      REQUIRES "passline-targets = ${PROJECT_VERSION}"
+      REQUIRES "passline-targets = ${PROJECT_VERSION}, passline-debug = ${PROJECT_VERSION}"
       CFLAGS "-I${LLVM_INCLUDE_DIR}"
       LIBS "-L${LLVM_LIBRARY_DIR} -lLLVM"
       STATIC_LIBS stdc++ m)

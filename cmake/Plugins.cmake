@@ -4,7 +4,7 @@
 
 function(_passline_plugin_layers layers_variable type_variable)
   set(layers)
-  foreach(layer passline::passline passline::codegen passline::targets)
+  foreach(layer passline::passline passline::debug passline::codegen passline::targets)
     if(TARGET ${layer})
       list(APPEND layers ${layer})
     endif()
@@ -14,8 +14,8 @@ function(_passline_plugin_layers layers_variable type_variable)
   set(${type_variable} ${type} PARENT_SCOPE)
 endfunction()
 
-# passline_enable_plugins(HOST) links the program HOST to the core, codegen and targets layers, and
-# offers plugins all of their symbols, and HOST's own.
+# passline_enable_plugins(HOST) links the program HOST to all layers but llvm, and offers plugins
+# all of their symbols, and HOST's own.
 function(passline_enable_plugins host)
   _passline_plugin_layers(layers type)
   set_target_properties(${host} PROPERTIES ENABLE_EXPORTS ON)

@@ -21,6 +21,8 @@ function(passline_library name)
   add_library(${target} ${sources})
   add_library(passline::${name} ALIAS ${target})
   passline_strict(${target})
+  # Otherwise GCC inlines no public function in position-independent code.
+  target_compile_options(${target} PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-semantic-interposition>)
   target_include_directories(${target}
     PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>

@@ -2,7 +2,7 @@
 add_library(tinyc-objects OBJECT
   analysis.c emit.c ir.c lower.c optimize.c parse.c print.c regalloc.c target.c verify.c)
 target_include_directories(tinyc-objects SYSTEM PRIVATE ${PASSLINE_UTHASH_DIR})
-target_link_libraries(tinyc-objects PUBLIC passline::codegen)
+target_link_libraries(tinyc-objects PUBLIC passline::codegen passline::debug)
 passline_strict(tinyc-objects)
 
 add_executable(tinyc main.c)

@@ -1,9 +1,9 @@
 add_executable(minimal minimal.c)
 add_executable(backend backend.c)
-foreach(example minimal backend)
-  passline_strict(${example})
-  target_link_libraries(${example} PRIVATE passline::passline)
-endforeach()
+target_link_libraries(minimal PRIVATE passline::passline)
+target_link_libraries(backend PRIVATE passline::debug)
+passline_strict(minimal)
+passline_strict(backend)
 
 if(PASSLINE_BUILD_TESTS)
   add_test(NAME example-minimal COMMAND minimal)

@@ -1,5 +1,5 @@
 /* Dumps, verification, timing, bisection, reproducers and reports: one client of the
-   instrumentation interface. session.h sets it up from a command line. */
+   instrumentation interface. session.h sets it up from a command line. Link passline::debug. */
 #ifndef PASSLINE_DEBUG_H
 #define PASSLINE_DEBUG_H
 
@@ -77,6 +77,10 @@ PLN_API pln_instrument pln_debugger_instrument(pln_debugger *debugger);
 /* Writes the tables, closes the files, and frees the debugger whatever the result. Its runner must
    not run again. A step that began and did not end, as after a crash, gets a reproducer. */
 PLN_API pln_status pln_debugger_finish(pln_debugger *debugger, pln_error *error);
+
+/* Writes a unified diff of the two pipelines, a step a line; nothing if they are equal. */
+PLN_API pln_status pln_diff(const pln_pipeline *a, const pln_pipeline *b, pln_sink *sink,
+                            pln_error *error);
 
 PLN_END_DECLS
 

@@ -1,4 +1,4 @@
-/* Passline's core: everything but the codegen, targets and LLVM layers. */
+/* Passline's core, and the debug layer's debug.h and session.h. */
 #ifndef PASSLINE_PASSLINE_H
 #define PASSLINE_PASSLINE_H
 

@@ -43,10 +43,6 @@ PLN_API pln_status pln_pipeline_instances(const pln_pipeline *pipeline, pln_inst
 PLN_API pln_status pln_explain(const pln_pipeline *pipeline, const char *ref, pln_sink *sink,
                                pln_error *error);
 
-/* Writes a unified diff of the two pipelines, a step a line; nothing if they are equal. */
-PLN_API pln_status pln_diff(const pln_pipeline *a, const pln_pipeline *b, pln_sink *sink,
-                            pln_error *error);
-
 /* Lists passes with their parameters, aliases, presets, allocators, analyses, gates and extension
    points. */
 PLN_API pln_status pln_print_registry(const pln_registry *registry, pln_sink *sink,

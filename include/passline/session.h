@@ -1,5 +1,5 @@
 /* From a compiler's command line to a runner, in one call: flags, plugins, edits, cuts, the build
-   and all that debug.h offers. */
+   and all that debug.h offers. Link passline::debug. */
 #ifndef PASSLINE_SESSION_H
 #define PASSLINE_SESSION_H
 

@@ -1,6 +1,6 @@
 /* The unit's text before and after a pass: printed once, for all that need it. */
 #include "instrument/debugger.h"
-#include "support/linediff.h"
+#include "instrument/linediff.h"
 
 #include <string.h>
 

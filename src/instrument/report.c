@@ -6,7 +6,7 @@
      {"failure"...}
      {"total"...}, {"analysis"...}, {"end"...} */
 #include "instrument/debugger.h"
-#include "support/linediff.h"
+#include "instrument/linediff.h"
 
 #include <passline/print.h>
 

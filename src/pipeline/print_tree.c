@@ -1,9 +1,6 @@
-/* The formats that show a step a line: list, tree and diff. */
+/* The formats that show a step a line: list and tree. */
 #include "pipeline/print_rows.h"
-#include "support/linediff.h"
 #include "text/printer.h"
-
-#include <passline/registry.h>
 
 #include <string.h>
 
@@ -91,38 +88,4 @@ pln_status pln_print(const pln_pipeline *pipeline, pln_format format, pln_sink *
     else
         status = pln_error_set(error, PLN_ERROR_USAGE, "there is no format %d", (int)format);
     return status ? status : pln_sink_check(sink, error);
-}
-
-static pln_status print_diff_side(const pln_pipeline *pipeline, pln_buffer *lines, pln_error *error)
-{
-    pln_sink sink = pln_buffer_sink(lines);
-    pln_nesting nesting = {0};
-    const pln_step *step;
-    for (size_t i = 0; (step = pln_visit_node(pipeline, i, &nesting)); i++) {
-        while (nesting.depth-- > 0)
-            pln_puts(&sink, "  ");
-        pln_print_step(step, &sink);
-        pln_puts(&sink, "\n");
-    }
-    return pln_sink_check(&sink, error);
-}
-
-pln_status pln_diff(const pln_pipeline *a, const pln_pipeline *b, pln_sink *sink, pln_error *error)
-{
-    if (pln_pipeline_equal(a, b))
-        return PLN_OK;
-    pln_buffer before = {pln_registry_allocator(pln_pipeline_registry(a))};
-    pln_buffer after = before;
-    pln_status status = print_diff_side(a, &before, error);
-    if (!status)
-        status = print_diff_side(b, &after, error);
-    if (!status) {
-        if (strcmp(pln_buffer_text(&before), pln_buffer_text(&after)) == 0)
-            pln_puts(sink, "The pipelines differ only in a pointer parameter, gate or mark\n");
-        pln_write_line_diff(sink, &before, &after, 3);
-        status = pln_sink_check(sink, error);
-    }
-    pln_buffer_free(&before);
-    pln_buffer_free(&after);
-    return status;
 }

@@ -1,4 +1,4 @@
-#include "support/array.h"
+#include <passline/base.h>
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,25 +18,6 @@ void pln_release(const pln_allocator *allocator, void *memory)
         free(memory);
     else if (memory && allocator->release)
         allocator->release(allocator->data, memory);
-}
-
-void *pln_array_reserve(const pln_allocator *allocator, void *items, size_t *capacity,
-                        size_t needed, size_t element_size)
-{
-    if (needed <= *capacity)
-        return items;
-    size_t larger = *capacity ? *capacity * 2 : 16;
-    if (larger < needed)
-        larger = needed;
-    void *moved =
-        larger <= SIZE_MAX / element_size ? pln_allocate(allocator, larger * element_size) : NULL;
-    if (!moved)
-        return NULL;
-    if (items)
-        memcpy(moved, items, *capacity * element_size);
-    pln_release(allocator, items);
-    *capacity = larger;
-    return moved;
 }
 
 void pln_copy_sized(void *to, size_t to_size, const void *from)

@@ -4,7 +4,7 @@ add_executable(passline-bench main.c pipeline.c dispatch.c scaling.c)
 passline_strict(passline-bench)
 target_compile_definitions(passline-bench PRIVATE _POSIX_C_SOURCE=200809L)
 target_link_libraries(passline-bench PRIVATE
-  passline::passline passline::codegen passline::targets Threads::Threads m)
+  passline::debug passline::codegen passline::targets Threads::Threads m)
 
 if(PASSLINE_WITH_LLVM)
   file(GLOB jit_sources CONFIGURE_DEPENDS jit*.c jit*.cpp)

@@ -7,7 +7,7 @@ add_executable(toyc toyc.c)
 passline_strict(toyc)
 set_target_properties(toyc PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 target_include_directories(toyc PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-target_link_libraries(toyc PRIVATE passline::passline)
+target_link_libraries(toyc PRIVATE passline::debug)
 
 add_test(NAME browser-report
          COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_report.py)

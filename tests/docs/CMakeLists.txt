@@ -7,7 +7,7 @@ find_package(Python3 3.8 REQUIRED)
 separate_arguments(flags NATIVE_COMMAND "${CMAKE_C_FLAGS} ${CMAKE_EXE_LINKER_FLAGS}")
 list(APPEND flags -std=c99 -Wall -Wextra -Wno-missing-field-initializers -Wpedantic
      -I${PROJECT_SOURCE_DIR}/include $<$<BOOL:${PASSLINE_WERROR}>:-Werror>)
-set(layers passline-targets passline-codegen passline)
+set(layers passline-targets passline-codegen passline-debug passline)
 set(options)
 if(PASSLINE_WITH_LLVM)
   list(PREPEND layers passline-llvm)

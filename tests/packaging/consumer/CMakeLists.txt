@@ -10,11 +10,11 @@ elseif(WAY STREQUAL "FetchContent")
 elseif(WAY STREQUAL "absent_component")
   find_package(passline REQUIRED COMPONENTS llvm)
 else()
-  find_package(passline 0.1 REQUIRED COMPONENTS codegen)
+  find_package(passline 0.1 REQUIRED COMPONENTS codegen debug)
 endif()
 
 add_executable(consumer main.c)
-target_link_libraries(consumer PRIVATE passline::codegen)
+target_link_libraries(consumer PRIVATE passline::codegen passline::debug)
 
 add_executable(host main.c)
 passline_enable_plugins(host)

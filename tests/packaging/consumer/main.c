@@ -42,7 +42,9 @@ static bool run_own_pipeline(const pln_registry *registry, pln_error *error)
 static bool build_standard_pipeline(const pln_registry *registry, pln_error *error)
 {
     pln_pipeline *pipeline = pln_codegen_build(pln_codegen_new(registry, NULL, NULL), error);
-    bool right = pipeline && pln_pipeline_matches(pipeline, "... isel ... greedy ...", error);
+    pln_sink sink = pln_file_sink(stdout);
+    bool right = pipeline && pln_pipeline_matches(pipeline, "... isel ... greedy ...", error) &&
+                 pln_diff(pipeline, pipeline, &sink, error) == PLN_OK;
     pln_pipeline_free(pipeline);
     return right;
 }

@@ -1,6 +1,6 @@
 /* The difference between two texts, line by line. */
-#ifndef PLN_SUPPORT_LINEDIFF_H
-#define PLN_SUPPORT_LINEDIFF_H
+#ifndef PLN_INSTRUMENT_LINEDIFF_H
+#define PLN_INSTRUMENT_LINEDIFF_H
 
 #include <passline/sink.h>
 

@@ -1,7 +1,7 @@
 /* Myers's greedy search, in bounded rounds. The diff is the shortest if it has up to
    DIFF_MAX_COST changes among the lines that both texts hold. Past that, each round keeps the path
    that got furthest, so that time and memory stay linear. */
-#include "support/linediff.h"
+#include "instrument/linediff.h"
 
 #include "support/table.h"
 

@@ -170,7 +170,7 @@ static pln_status explain_refusals(fixture *f)
 static pln_status build_for_targets(fixture *f)
 {
     static const char *const lines[] = {
-        "-O3 -verify-machineinstrs -print-machineinstrs -debugify-check-and-strip-all-safe "
+        "-O3 -verify-machineinstrs -print-machineinstrs -debugify-check-and-strip-all-safe",
         "-fs-profile-file='a b' -enable-fs-discriminator -regalloc=basic -disable-copyprop",
         "-mtriple=aarch64-apple-macosx -O0 -stop-after=prologepilog -start-before=irtranslator",
         "-mtriple=powerpc64-ibm-aix -enable-ipra -passes-ep-pre-emit=machine-cp",

@@ -218,4 +218,10 @@ void pln_assemble(pln_builder *builder, pln_steps *edited)
     if (pipeline->list && pln_reserve_steps(builder, &pipeline->nodes, &pipeline->arena,
                                             edited->count + edited->count / 16 + 8))
         assemble_steps(&a, edited->items, edited->items + edited->count);
+    /* It would get the outermost unit, though its author may well expect that of its neighbours. */
+    if (a.unplaced && a.inferred_at_top)
+        pln_fail(builder, PLN_ERROR_CHECK,
+                 "'%s' names no kind of unit, and the passes around it do: give it a `unit`, or "
+                 "write out the groups",
+                 a.unplaced->pass->name);
 }

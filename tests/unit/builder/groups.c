@@ -42,6 +42,7 @@ static void a_pass_of_no_kind_takes_that_of_its_place(void **state)
     pln_add_text(b, "a,loop(b),m,c");
     assert_ptr_equal(pln_set_default_unit(b, NULL), &pln_function);
     assert_text(b, "function(a,loop(b)),m,function(c)");
+    assert_refused(builder_of(state, "f,a,f"), PLN_ERROR_CHECK, "'a' names no kind of unit");
 }
 
 static void a_pass_in_the_wrong_group_is_reported(void **state)

@@ -81,6 +81,7 @@ static pln_builder *staged(void)
 {
     static const pln_wrapper checks = {.after = add_check};
     pln_builder *builder = pln_builder_new(registry);
+    pln_set_unit(builder, &pln_module);
     pln_set_origin(builder, (pln_origin){PLN_BY_DEFAULT, "add_early"});
     pln_set_stage(builder, "early");
     pln_add_text(builder, "start,gvn<depth=2>,licm");

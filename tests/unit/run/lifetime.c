@@ -25,7 +25,7 @@ TEST(a_failed_constructor_undoes_the_others)
 
 TEST(one_error_lists_the_steps_with_no_implementation)
 {
-    const char *text = "unbound,p,unbound-too,unbound,unbound-loop";
+    const char *text = "unbound,p,unbound-too,unbound,function(unbound-loop)";
     assert_no_runner(text, PLN_ERROR_MISSING, "to 'unbound', 'unbound-too', 'unbound-loop'");
     the.config.drop_unimplemented = true;
     assert_no_runner(text, PLN_ERROR_MISSING, "'unbound-too'");

@@ -65,7 +65,7 @@ TEST(a_host_feeds_one_function_at_a_time)
     static const pln_unit_type types[] = {{&pln_machine_function, pln_same_unit}};
     the.config =
         (pln_runner_config){PLN_RUNNER_CONFIG_INIT, PLN_UNIT_TYPES(types), .unit = &pln_function};
-    load("p,cgscc(function(fn)),mf");
+    load("p,cgscc(function(fn)),function(mf)");
     assert_int_equal(run(&the.g), PLN_UNCHANGED);
     assert_trace("p(g) fn(g) mf(g)");
     load("p");

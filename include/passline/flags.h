@@ -46,7 +46,7 @@ typedef struct pln_flag {
     size_t offset;     /* of the member in the table's struct */
     const char *value; /* for help, "FILE"; for a choice, the choices: "one|two" */
     const char *help;
-    const char *bare;     /* if set, the value is optional, follows `=` only, and defaults to this */
+    const char *bare; /* if set, the value is optional, follows `=` only, and defaults to this */
     const char *fallback; /* for help: what holds when the flag is not given */
     bool joined;          /* the value may follow the name directly, as in -O2 */
     const void *data;     /* for the table's owner, such as the flag's effect */

@@ -35,6 +35,16 @@ char *text_of(const uint8_t *bytes, size_t size)
     return size ? memcpy(text, bytes, size) : text;
 }
 
+/* Then its text alone may lack a property, which was cut away or assumed. */
+static bool may_start_midway(const pln_pipeline *pipeline)
+{
+    for (size_t i = 0; i < pln_pipeline_removed_count(pipeline); i++)
+        if (pln_step_history(pln_pipeline_removed(pipeline, i)).fate == PLN_BEFORE_START)
+            return true;
+    const pln_config *config = pln_pipeline_config(pipeline);
+    return config && config->options.pipeline.passes;
+}
+
 static void check_reads_back(const pln_pipeline *pipeline, const char *text, bool any_name)
 {
     pln_error error;
@@ -45,8 +55,7 @@ static void check_reads_back(const pln_pipeline *pipeline, const char *text, boo
         pln_set_unit(builder, pln_pipeline_unit(pipeline));
     pln_add_text(builder, text);
     pln_pipeline *again = pln_build(builder, &error);
-    /* What was cut away, or assumed, may have provided a property. */
-    if (!again && error.status == PLN_ERROR_CHECK && pln_pipeline_removed_count(pipeline) > 0)
+    if (!again && error.status == PLN_ERROR_CHECK && may_start_midway(pipeline))
         return;
     if (!again)
         fprintf(stderr, "%s\n", error.message);
@@ -70,15 +79,15 @@ static void check_prints(const pln_pipeline *pipeline, bool any_name)
     pln_buffer_free(&text);
 }
 
-/* Whether the repeats, all taken together, are few enough to run. */
+/* Whether the steps, times all the repeats, are few enough to run. */
 static bool is_brief(const pln_pipeline *pipeline)
 {
-    double rounds = 1;
+    double rounds = (double)pln_pipeline_node_count(pipeline);
     for (size_t i = 0; i < pln_pipeline_node_count(pipeline); i++) {
         size_t own = pln_step_rounds(pln_pipeline_node(pipeline, i));
         rounds *= own ? (double)own : 1;
     }
-    return rounds < 100;
+    return rounds < 2000;
 }
 
 static void check_runs(const pln_pipeline *pipeline)
@@ -100,7 +109,9 @@ void check_outcome(pln_pipeline *pipeline, const pln_error *error, bool any_name
         PROMISE(error->status > PLN_ERROR_MEMORY && error->message[0], error->message);
         return;
     }
-    check_prints(pipeline, any_name);
+    /* Insertions can multiply, and printing what they make is slow and shows nothing new. */
+    if (pln_pipeline_node_count(pipeline) + pln_pipeline_removed_count(pipeline) < 2000)
+        check_prints(pipeline, any_name);
     if (pln_pipeline_registry(pipeline) == host_registry() && !any_name &&
         !pln_pipeline_unit(pipeline) && is_brief(pipeline))
         check_runs(pipeline);

@@ -195,7 +195,7 @@ static const pln_unit_type types[] = {
 void host_module_init(host_module *module, size_t function_count)
 {
     *module = (host_module){.count = function_count};
-    for (unsigned char i = 0; i < function_count; i++) {
+    for (int i = 0; i < HOST_FUNCTIONS; i++) {
         snprintf(module->functions[i].name, sizeof module->functions[i].name, "f%d", i);
         module->functions[i].value = 7 * i;
     }

@@ -180,7 +180,7 @@ void pln_apply_verdict(pln_builder *builder, pln_step *step, const pln_step *mem
 void pln_ask_vetoes(pln_builder *builder, pln_step *step);
 /* The removal of whatever goes because `lost` did. */
 const pln_removal *pln_orphan_of(pln_builder *builder, const pln_step *lost);
-void pln_orphan_written_wrappers(pln_builder *builder, pln_steps *edited);
+void pln_orphan_written_wrappers(pln_builder *builder, pln_steps *steps);
 
 /* ---- sources.c ---- */
 

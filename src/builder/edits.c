@@ -47,12 +47,14 @@ static pln_anchor *edit_anchor(pln_builder *builder, const char *text)
 
 static void edit_read_content(pln_builder *builder, const pln_edit *edit, pln_rule *rule)
 {
+    bool had_written_wrappers = builder->has_written_wrappers; /* an edit turns none off */
     pln_draft outer = pln_begin_fragment(builder);
     if (edit->text)
         pln_add_text(builder, edit->text);
     else
         pln_add_marked(builder, &edit->slot, 0);
     rule->content = pln_end_fragment(builder, outer);
+    builder->has_written_wrappers = had_written_wrappers;
     pln_step *first = rule->content.items;
     if (rule->action == PLN_SUBSTITUTE) {
         if (rule->content.count != 1 || pln_is_group(first))

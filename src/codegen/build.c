@@ -5,6 +5,18 @@
 
 static const pln_origin standard_origin = {PLN_BY_DEFAULT, "codegen"};
 
+/* A wrapper, so that it may stand between passes that must be adjacent. */
+static void insert_requested_printer(pln_codegen *cg, const char *ref)
+{
+    if (!ref || !*ref)
+        return;
+    const char *banner = pln_cg_text_param(cg, "banner", pln_keep(cg, "After %s", ref));
+    pln_origin outer = pln_set_origin(cg, (pln_origin){PLN_BY_USER, "-print-machineinstrs"});
+    PLN_EDIT(cg, PLN_INSERT_AFTER, ref,
+             .text = pln_keep(cg, "machineinstr-printer<%s>[dependent;wraps-previous]", banner));
+    pln_set_origin(cg, outer);
+}
+
 pln_codegen *pln_codegen_new(const pln_registry *registry, const pln_target *target,
                              const pln_codegen_options *options)
 {
@@ -15,19 +27,9 @@ pln_codegen *pln_codegen_new(const pln_registry *registry, const pln_target *tar
     options = &state->config.options;
     pln_cg_configure(cg, state, options->level);
     pln_apply_switches(cg, options);
+    insert_requested_printer(cg, options->print_machineinstrs);
     pln_apply_options(cg, &options->pipeline);
     return cg;
-}
-
-static void insert_requested_printer(pln_codegen *cg, const char *ref)
-{
-    if (!ref || !*ref)
-        return;
-    const char *banner = pln_cg_text_param(cg, "banner", pln_keep(cg, "After %s", ref));
-    pln_origin outer = pln_set_origin(cg, (pln_origin){PLN_BY_USER, "-print-machineinstrs"});
-    PLN_EDIT(cg, PLN_INSERT_AFTER, ref,
-             .slot = {&pln_pass_machineinstr_printer, .params = banner, .unwrapped = true});
-    pln_set_origin(cg, outer);
 }
 
 /* What somebody asked for by name stays, as does the output, so that the runner reports them. */
@@ -53,7 +55,6 @@ static void set_up_once(pln_codegen *cg, pln_cg_state *state)
     }
     PLN_CALL_HOOK(cg, set_up);
     pln_run_setups(cg);
-    insert_requested_printer(cg, state->config.options.print_machineinstrs);
 }
 
 static void add_standard_pipeline(pln_codegen *cg, pln_cg_state *state)
@@ -109,12 +110,40 @@ static void prepare_for_text(pln_codegen *cg)
                      .optional = true);
 }
 
+/* Text names its own allocator, so -regalloc can only agree with it or be refused. */
+static bool allocator_agrees(const pln_pipeline *pipeline, const pln_pass *chosen, pln_error *error)
+{
+    if (!chosen || pln_pipeline_find(pipeline, chosen->name))
+        return true;
+    for (size_t i = 0; i < pln_pipeline_removed_count(pipeline); i++)
+        if (pln_step_answers_to(pln_pipeline_removed(pipeline, i), chosen->name))
+            return true;
+    const pln_registry *registry = pln_pipeline_registry(pipeline);
+    for (const pln_entry *entry = NULL;
+         (entry = pln_registry_next(registry, PLN_REGALLOCS, entry));) {
+        const pln_pass *other = entry->item;
+        if (!pln_pipeline_find(pipeline, other->name))
+            continue;
+        pln_error_set(error, PLN_ERROR_CHECK,
+                      "-regalloc asks for '%s', but the pipeline text has '%s'; change the text, "
+                      "or use -substitute-pass",
+                      chosen->name, other->name);
+        return false;
+    }
+    return true;
+}
+
 pln_pipeline *pln_cg_build(pln_codegen *cg, pln_error *error)
 {
     pln_cg_state *state = pln_cg_state_of(cg);
-    if (state && pln_is_replaced(cg))
+    bool replaced = state && pln_is_replaced(cg);
+    if (replaced)
         prepare_for_text(cg);
     else if (state)
         add_standard_pipeline(cg, state);
-    return pln_build(cg, error);
+    pln_pipeline *pipeline = pln_build(cg, error);
+    if (!pipeline || !replaced || allocator_agrees(pipeline, state->allocator, error))
+        return pipeline;
+    pln_pipeline_free(pipeline);
+    return NULL;
 }

@@ -20,7 +20,7 @@ pln_status pln_register_name(pln_registry *registry, pln_category category, cons
     if (!registry)
         return pln_error_no_memory(error);
     pln_status status = pln_check_name(category_nouns[category], name, error);
-    if (status != PLN_OK)
+    if (status != PLN_OK || !name)
         return status;
     pln_table *table = &registry->names[category_table(category)];
     size_t size = strlen(name);

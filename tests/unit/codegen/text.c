@@ -42,7 +42,7 @@ TEST(every_standard_pipeline_comes_back_from_its_text)
         "-global-isel -global-isel-abort=2 -enable-ipra -enable-machine-outliner -emulated-tls",
         "-enable-fs-discriminator -fs-profile-file='a \"b\";<c>' -basic-block-sections=x,y",
         "-enable-block-placement-stats -misched-postra -disable-machine-dce -disable-verify",
-        "-optimize-regalloc -regalloc=basic -print-machineinstrs=prologepilog",
+        "-optimize-regalloc -regalloc=basic",
         "-start-after=phi-node-elimination -verify-machineinstrs",
         "-start-before=finalize-isel -stop-after=prologepilog",
         "-stop-before=safe-stack -print-after-isel",
@@ -101,6 +101,12 @@ TEST(machine_passes_in_text_are_verified)
                  "finalize-isel,machine-cse,x86-asm-printer",
                  "consthoist x86-isel x86-global-base-reg finalize-isel machine-cse "
                  "machineverifier x86-asm-printer");
+    assert_gives(NULL, "-print-machineinstrs=machine-cse -passes=machine-cse",
+                 "machine-cse machineinstr-printer");
+    assert_gives(NULL, "-print-machineinstrs=machine-cse -disable-machine-cse -passes=machine-cse",
+                 "");
+    assert_gives(NULL, "-regalloc=basic -stop-before=regallocbasic -passes=regallocbasic", "");
+    assert_error(NULL, "-regalloc=basic -passes=greedy", PLN_ERROR_CHECK, "text has 'greedy'");
     assert_gives(NULL, "-print-machineinstrs -passes=irtranslator,legalizer",
                  "irtranslator legalizer machineinstr-printer");
 }

@@ -1,0 +1,86 @@
+/* The compiler's insides. */
+#ifndef PLN_LLVM_COMPILER_H
+#define PLN_LLVM_COMPILER_H
+
+#include "llvm/layer.h"
+
+/* One pass to give LLVM. Repeated groups are written out, so a step may have several. */
+typedef struct pln_planned {
+    pln_llvm_compiler *compiler;
+    const pln_step *step;
+    size_t listed;
+    const pln_step *host_step; /* in the host runner, if the pass is a C function */
+    bool is_skippable;
+} pln_planned;
+
+struct pln_llvm_compiler {
+    const pln_allocator *allocator;
+    const pln_pipeline *pipeline;
+    const pln_layer *layer;
+    pln_llvm_config config;
+    LLVMTargetMachineRef machine; /* never used to compile: each engine copies it */
+
+    const pln_step *middle_end; /* the `ir-passes` step, or NULL */
+    pln_planned *plan;
+    size_t plan_count;
+
+    /* The host's passes run under a runner of their own, which gives them their pln_call. */
+    pln_registry *host_registry;
+    pln_pipeline *host_pipeline;
+    pln_runner *host_runner;
+
+    pln_engine *engine; /* NULL between modules if it could not be kept */
+    bool engine_is_used;
+    uint64_t kept_inputs; /* of the modules that it has compiled */
+    size_t builds;
+    pln_buffer output, dwarf_output;
+
+    /* The compilation in progress. */
+    LLVMModuleRef module;
+    pln_error failure; /* the first of a host pass or the instrument; otherwise PLN_OK */
+    pln_instrument instrument;
+    bool is_watched;
+    LLVMValueRef open_function;
+    const pln_step *open_step;
+};
+
+/* ---- plan.c ---- */
+
+pln_status pln_make_plan(pln_llvm_compiler *compiler, pln_error *error);
+/* Refuses input that the plan cannot start from. */
+pln_status pln_check_input(const pln_llvm_compiler *compiler, bool is_mir,
+                           pln_properties properties, pln_error *error);
+
+/* ---- objects.c ---- */
+
+/* Gives the compiler's new engine an object for each planned pass. */
+pln_status pln_fill_engine(pln_llvm_compiler *compiler, pln_error *error);
+
+/* ---- host_passes.c ---- */
+
+bool pln_is_host_pass(const pln_llvm_compiler *compiler, const pln_step *step);
+pln_status pln_make_host_runner(pln_llvm_compiler *compiler, pln_error *error);
+/* A pln_shim_callback's `run`, for a pln_planned. */
+pln_outcome pln_run_host_pass(void *unit, void *planned);
+
+/* ---- watch.c: each does nothing unless the compiler is watched ---- */
+
+void pln_watch_module(pln_llvm_compiler *compiler);
+/* `function` is NULL for a step on the module. */
+void pln_watch_step(pln_llvm_compiler *compiler, const pln_step *step, LLVMValueRef function);
+void pln_watch_step_end(pln_llvm_compiler *compiler);
+/* `failure` is NULL if all went well. */
+void pln_watch_module_end(pln_llvm_compiler *compiler, const pln_error *failure);
+/* A pln_engine_job's `may_optimize`. */
+bool pln_may_optimize(void *compiler);
+/* The `run` functions of the steps around a pass, for a pln_planned. */
+pln_outcome pln_before_pass(void *unit, void *planned);
+pln_outcome pln_after_pass(void *unit, void *planned);
+
+static inline bool pln_is_on_module(const pln_step *step)
+{
+    const pln_kind *unit = pln_step_pass(step)->unit;
+    return unit == &pln_module || unit == &pln_cgscc;
+}
+
+#endif

@@ -1,0 +1,74 @@
+// Assembly printers, streamers and object writers all keep something of the last module. So the
+// pass manager gets a pass that stands for the printer, and makes a new one for each module.
+#include "engine.h"
+
+using namespace llvm;
+using namespace pln_shim;
+
+namespace
+{
+
+CodeGenFileType file_type(pln_llvm_file_type type)
+{
+#if LLVM_VERSION_MAJOR >= 18
+    constexpr CodeGenFileType types[] = {CodeGenFileType::ObjectFile, CodeGenFileType::AssemblyFile,
+                                         CodeGenFileType::Null};
+#else
+    constexpr CodeGenFileType types[] = {CGFT_ObjectFile, CGFT_AssemblyFile, CGFT_Null};
+#endif
+    return types[type - PLN_LLVM_OBJECT];
+}
+
+class Emitter final : public Proxy
+{
+public:
+    explicit Emitter(pln_engine &engine) : engine(engine)
+    {
+    }
+
+    bool make_printer()
+    {
+        Collector made;
+        if (engine.machine->addAsmPrinter(
+                made, engine.output, engine.config.separate_dwarf ? &engine.dwarf_output : nullptr,
+                file_type(engine.config.file_type), engine.module_info().getContext()) ||
+            made.passes.empty())
+            return false;
+        inner.reset(static_cast<FunctionPass *>(made.passes.front().release()));
+        return true;
+    }
+
+    bool doInitialization(Module &module) override
+    {
+        if (!inner)
+            make_printer();
+        return Proxy::doInitialization(module);
+    }
+
+    bool runOnFunction(Function &function) override
+    {
+        return !engine.stopped && Proxy::runOnFunction(function);
+    }
+
+    bool doFinalization(Module &module) override
+    {
+        if (!engine.stopped)
+            Proxy::doFinalization(module);
+        inner.reset();
+        return false;
+    }
+
+private:
+    pln_engine &engine;
+};
+
+} // namespace
+
+pln_shim_pass *pln_engine_asm_printer(pln_engine *engine)
+{
+    auto emitter = std::make_unique<Emitter>(*engine);
+    if (!emitter->make_printer())
+        return nullptr;
+    engine->has_asm_printer = true;
+    return handle_of(emitter.release());
+}

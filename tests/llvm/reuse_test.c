@@ -1,0 +1,165 @@
+/* A compiler that has seen other modules gives the bytes that a new one gives. */
+#include "support.h"
+
+#define FUNCTION(attributes)                                                                       \
+    "declare void @use(ptr)\n"                                                                     \
+    "@counter = global i32 1\n"                                                                    \
+    "define double @f(double %x, i32 %n) " attributes " {\n"                                       \
+    " %slot = alloca i32\n store i32 %n, ptr @counter\n call void @use(ptr %slot)\n"               \
+    " %y = fdiv double %x, 3.0\n %z = call double @llvm.sqrt.f64(double %y)\n"                     \
+    " %r = call double @llvm.rint.f64(double %z)\n ret double %r }\n"                              \
+    "declare double @llvm.sqrt.f64(double)\n declare double @llvm.rint.f64(double)\n"
+
+#define DEBUG_INFO(attributes, flag)                                                               \
+    "define i32 @f(i32 %x) " attributes " !dbg !3 { ret i32 %x, !dbg !5 }\n"                       \
+    "!llvm.dbg.cu = !{!0}\n !llvm.module.flags = !{!1, !6}\n"                                      \
+    "!0 = distinct !DICompileUnit(language: DW_LANG_C99, file: !2, emissionKind: FullDebug)\n"     \
+    "!1 = !{i32 2, !\"Debug Info Version\", i32 3}\n"                                              \
+    "!2 = !DIFile(filename: \"f.c\", directory: \"/\")\n"                                          \
+    "!3 = distinct !DISubprogram(name: \"f\", file: !2, line: 1, type: !4, unit: !0, "             \
+    "spFlags: DISPFlagDefinition)\n !4 = !DISubroutineType(types: !{null})\n"                      \
+    "!5 = !DILocation(line: 2, scope: !3)\n !6 = !{i32 2, " flag "}\n"
+
+#define WITH_FLAG(flag) FUNCTION("") "!llvm.module.flags = !{!0}\n !0 = !{i32 1, " flag "}\n"
+
+typedef struct sample {
+    const char *only_for; /* part of a triple, or "" */
+    const char *text;
+} sample;
+
+static const sample samples[] = {
+    {"", SAMPLE},
+    {"", FUNCTION("")},
+    {"", ""},
+    {"", DEBUG_INFO("nounwind", "!\"Dwarf Version\", i32 3")},
+    {"", FUNCTION("nounwind optsize minsize")},
+    {"linux", DEBUG_INFO("uwtable", "!\"Dwarf Version\", i32 5")},
+    {"windows", DEBUG_INFO("", "!\"CodeView\", i32 1")},
+    {"", FUNCTION("noinline optnone")},
+    {"", FUNCTION("sspreq \"frame-pointer\"=\"all\"")},
+    {"", "module asm \".long 7\"\n" FUNCTION("")},
+    {"", "define void @f() { call void asm sideeffect \"nop\", \"\"()\n ret void }"},
+    {"linux", "define void @f() { call void asm sideeffect \".pushsection .debug_str\\0A.byte 0\\0A"
+              ".popsection\", \"\"()\n ret void }"},
+    {"", "@0 = constant [3 x i8] c\"hi\\00\"\n @1 = internal global ptr @0\n @table = constant "
+         "[2 x ptr] [ptr @0, ptr @1]\n @zero = internal global [9 x i64] zeroinitializer"},
+    {"", "@text = private unnamed_addr constant [3 x i8] c\"hi\\00\"\n @all = constant [2 x ptr] "
+         "[ptr @text, ptr @zero]\n @zero = internal global [9 x i64] zeroinitializer\n"
+         "@four = unnamed_addr constant i32 4\n @shared = common global i32 0"},
+    {"", "@own = thread_local global i32 3\n define i32 @f() { %x = load i32, ptr @own\n"
+         "ret i32 %x }"},
+    {"", "declare void @use(i32)\n define void @f(i32 %x) {\n switch i32 %x, label %z [i32 0, label "
+         "%a i32 1, label %b i32 2, label %c i32 3, label %d i32 4, label %b]\n"
+         "a: call void @use(i32 5)\n br label %b\n b: call void @use(i32 %x)\n br label %c\n"
+         "c: call void @use(i32 9)\n br label %d\n d: call void @use(i32 1)\n br label %z\n"
+         "z: ret void }"},
+    {"", "define <4 x i32> @f(<4 x i32> %x, ptr %p) {\n %y = mul <4 x i32> %x, <i32 3, i32 5, "
+         "i32 7, i32 9>\n %sum = call i32 @llvm.vector.reduce.add.v4i32(<4 x i32> %y)\n"
+         "%old = atomicrmw nand ptr %p, i32 %sum seq_cst\n ret <4 x i32> %y }\n"
+         "declare i32 @llvm.vector.reduce.add.v4i32(<4 x i32>)"},
+    {"linux", "declare void @use()\n declare i32 @__gxx_personality_v0(...)\n"
+              "define void @f() personality ptr @__gxx_personality_v0 {\n"
+              "invoke void @use() to label %ok unwind label %no\n ok: ret void\n"
+              "no: %e = landingpad {ptr, i32} cleanup\n call void @use()\n resume {ptr, i32} %e }"},
+    {"linux", "@llvm.global_ctors = appending global [1 x {i32, ptr, ptr}] "
+              "[{i32, ptr, ptr} {i32 65535, ptr @f, ptr null}]\n" FUNCTION("section \".mine\"")},
+    {"", WITH_FLAG("!\"PIC Level\", i32 2")},
+    {"x86_64", FUNCTION("\"target-cpu\"=\"skylake\" \"target-features\"=\"+avx2\"")},
+    {"x86_64-linux", FUNCTION("\"target-features\"=\"+retpoline-indirect-calls\"")},
+    {"x86_64-linux", FUNCTION("\"split-stack\"")},
+    {"x86_64-linux", FUNCTION("\"patchable-function-entry\"=\"2\" \"function-instrument\"="
+                              "\"xray-always\"")},
+    {"x86_64-linux", WITH_FLAG("!\"cf-protection-branch\", i32 1")},
+    {"x86_64", "declare void @llvm.experimental.stackmap(i64, i32, ...)\n define void @f(i64 %x) {"
+               "call void (i64, i32, ...) @llvm.experimental.stackmap(i64 1, i32 0, i64 %x)\n"
+               "ret void }"},
+    {"aarch64", FUNCTION("\"target-cpu\"=\"cortex-a57\" \"target-features\"=\"+lse,+sve\"")},
+    {"aarch64-linux", WITH_FLAG("!\"branch-target-enforcement\", i32 1")},
+    {"powerpc64le", FUNCTION("\"target-cpu\"=\"pwr10\"")},
+    {"riscv", FUNCTION("\"target-features\"=\"+m,+c,+f,+d,+relax\"")},
+    {"armv7", FUNCTION("\"target-features\"=\"+thumb-mode,+neon\"")},
+};
+
+/* After or before each of these, the compiler starts again. */
+static const sample unsettling[] = {
+    {"", FUNCTION("\"unsafe-fp-math\"=\"true\" \"no-nans-fp-math\"=\"true\"")},
+    {"", FUNCTION("") "define void @g() \"unsafe-fp-math\"=\"true\" { ret void }"},
+    {"", WITH_FLAG("!\"override-stack-alignment\", i32 64")},
+    {"", FUNCTION("gc \"shadow-stack\"")},
+    {"", "@llvm.used = appending global [1 x ptr] [ptr @f], section \"llvm.metadata\"\n" FUNCTION(
+             "")},
+    {"riscv", WITH_FLAG("!\"SmallDataLimit\", i32 0")},
+    {"riscv", WITH_FLAG("!\"SmallDataLimit\", i32 64")},
+    {"riscv64", FUNCTION("\"target-features\"=\"+f,+d\"") "!llvm.module.flags = !{!0}\n"
+                                                          "!0 = !{i32 1, !\"target-abi\", !\"lp64d\"}"},
+};
+
+static void assert_as_new(fixture *f, const char *triple, const sample *next)
+{
+    if (!strstr(triple, next->only_for))
+        return;
+    pln_llvm_output expected = {0};
+    pln_llvm_compiler *fresh = pln_llvm_compiler_new(f->pipeline, f->machine, NULL, &f->error);
+    if (compile_text(fresh, "test.ll", next->text, &expected, &f->error) != PLN_OK)
+        fail_msg("%s: %s in\n%s", triple, f->error.message, next->text);
+    pln_buffer copy = copy_of(&expected);
+    compiled(f, next->text);
+    if (!is_same(&copy, &f->output))
+        fail_msg("%s: a used compiler gives other bytes for\n%s", triple, next->text);
+    pln_buffer_free(&copy);
+    pln_llvm_compiler_free(fresh);
+}
+
+static void check_target(fixture *f, const char *triple, LLVMCodeGenOptLevel level, bool lasts)
+{
+    forget_pipeline(f);
+    LLVMDisposeTargetMachine(f->machine);
+    char *normalized = LLVMNormalizeTargetTriple(triple);
+    f->machine = new_machine(normalized, level);
+    LLVMDisposeMessage(normalized);
+    make_compiler(f, new_builder(f), NULL);
+    for (size_t i = 0; i < (lasts ? PLN_COUNT(samples) : 3); i++)
+        assert_as_new(f, triple, &samples[i]);
+    if (!lasts) {
+        assert_int_equal(pln_llvm_compiler_builds(f->compiler), 3);
+        return;
+    }
+    for (size_t i = PLN_COUNT(samples); i-- > 0;) {
+        assert_as_new(f, triple, &samples[i]);
+        assert_as_new(f, triple, &samples[i % 2]);
+    }
+    assert_int_equal(pln_llvm_compiler_builds(f->compiler), 1);
+    for (size_t i = 0; i < PLN_COUNT(unsettling); i++) {
+        assert_as_new(f, triple, &unsettling[i]);
+        assert_as_new(f, triple, &samples[1]);
+    }
+}
+
+static void kept_passes_give_the_same_objects(void **state)
+{
+    static const char *const triples[] = {
+        "x86_64-linux-gnu",      "x86_64-apple-macosx", "x86_64-windows-msvc",
+        "i686-linux-gnu",        "aarch64-linux-gnu",   "aarch64-apple-macosx",
+        "aarch64-windows-msvc",  "powerpc-linux-gnu",   "powerpc64-linux-gnu",
+        "powerpc64le-linux-gnu", "riscv64-linux-gnu",   "riscv32-linux-gnu",
+        "armv7-linux-gnueabihf"};
+    for (size_t i = 0; i < PLN_COUNT(triples); i++) {
+        check_target(*state, triples[i], LLVMCodeGenLevelNone, true);
+        check_target(*state, triples[i], LLVMCodeGenLevelDefault, true);
+    }
+}
+
+static void other_targets_get_new_passes(void **state)
+{
+    static const char *const triples[] = {"mipsel-linux-gnu", "hexagon", "wasm32",
+                                          "powerpc64-ibm-aix"};
+    for (size_t i = 0; i < PLN_COUNT(triples); i++)
+        check_target(*state, triples[i], LLVMCodeGenLevelDefault, false);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {TEST(kept_passes_give_the_same_objects),
+                                       TEST(other_targets_get_new_passes)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -6,14 +6,10 @@
 /* ---- Keeping the engine ---- */
 
 /* The targets on which tests/llvm shows a kept engine to give the bytes of a new one. */
-static const char *const lasting_targets[] = {"x86", "aarch64", "ppc", "riscv", "arm"};
-
 static bool is_lasting_target(const pln_shim_facts *facts)
 {
-    for (size_t i = 0; i < PLN_COUNT(lasting_targets); i++)
-        if (strcmp(lasting_targets[i], facts->arch) == 0)
-            return facts->object_format != PLN_OTHER_FORMAT;
-    return false;
+    return pln_is_one_of(" x86 aarch64 ppc riscv arm ", facts->arch) &&
+           facts->object_format <= PLN_COFF;
 }
 
 /* A machine numbers the sections of assembly, and never forgets a collector or a retained global.
@@ -56,7 +52,6 @@ static pln_status ready_engine(pln_llvm_compiler *compiler, const pln_shim_surve
         (survey->mixed_fp_modes || survey->kept_inputs != compiler->kept_inputs))
         drop_engine(compiler);
     pln_status status = compiler->engine ? PLN_OK : make_engine(compiler, error);
-    compiler->engine_is_used = true;
     compiler->kept_inputs = survey->kept_inputs;
     return status;
 }
@@ -100,6 +95,7 @@ static pln_status set_up(pln_llvm_compiler *compiler, LLVMTargetMachineRef machi
         pln_pipeline_check_runnable(compiler->pipeline, error) || pln_make_plan(compiler, error) ||
         pln_make_host_runner(compiler, error))
         return error->status;
+    compiler->survey_holds = pln_survey_holds(compiler);
     compiler->machine = pln_shim_copy_machine(machine, &layer->options, error);
     if (!compiler->machine ||
         (compiler->middle_end &&
@@ -167,9 +163,8 @@ static pln_status run_middle_end(pln_llvm_compiler *compiler, pln_error *error)
     return status;
 }
 
-/* Sets `*keep` if the engine may serve again. */
 static pln_status run_passes(pln_llvm_compiler *compiler, pln_llvm_input *mir, const char *path,
-                             bool *keep, pln_error *error)
+                             pln_error *error)
 {
     if (compiler->middle_end && run_middle_end(compiler, error) != PLN_OK)
         return error->status;
@@ -182,8 +177,11 @@ static pln_status run_passes(pln_llvm_compiler *compiler, pln_llvm_input *mir, c
     if (mir && (pln_engine_read_mir(compiler->engine, mir, &properties, error) ||
                 pln_check_input(compiler, true, properties, error)))
         return error->status;
-    *keep = can_keep_engine(compiler, &survey);
-    const pln_engine_job job = {compiler->module, path, *keep && survey.is_plain_code,
+    compiler->keeps_engine = can_keep_engine(compiler, &survey);
+    /* Shortcuts pay only on many modules, so an engine's first takes none. */
+    bool takes_shortcuts = compiler->engine_is_used && compiler->survey_holds;
+    compiler->engine_is_used = true;
+    const pln_engine_job job = {compiler->module, path, takes_shortcuts ? survey.contents : ~0U,
                                 compiler->instrument.should_run ? pln_may_optimize : NULL,
                                 compiler};
     return pln_engine_run(compiler->engine, &job, error);
@@ -193,16 +191,16 @@ static pln_status generate(pln_llvm_compiler *compiler, pln_llvm_input *mir, con
                            pln_error *error)
 {
     if (pln_check_input(compiler, mir != NULL, mir ? ~(pln_properties)0 : 0, error) ||
-        pln_shim_fit_layout(compiler->machine, compiler->module, error) ||
+        pln_shim_fit_module(compiler->machine, compiler->module, error) ||
         (!compiler->layer->options.disable_verify &&
          !pln_shim_verify_module(compiler->module, error)))
         return error->status;
-    bool keep = false;
+    compiler->keeps_engine = false;
     compiler->failure.status = PLN_OK;
     pln_watch_module(compiler);
-    pln_status status = run_passes(compiler, mir, path, &keep, error);
+    pln_status status = run_passes(compiler, mir, path, error);
     pln_watch_module_end(compiler, status == PLN_OK ? NULL : error);
-    if (!keep || compiler->failure.status != PLN_OK)
+    if (!compiler->keeps_engine || compiler->failure.status != PLN_OK)
         drop_engine(compiler);
     if (compiler->failure.status != PLN_OK)
         *error = compiler->failure;

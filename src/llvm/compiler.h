@@ -23,6 +23,7 @@ struct pln_llvm_compiler {
     const pln_step *middle_end; /* the `ir-passes` step, or NULL */
     pln_planned *plan;
     size_t plan_count;
+    bool survey_holds;
 
     /* The host's passes run under a runner of their own, which gives them their pln_call. */
     pln_registry *host_registry;
@@ -31,6 +32,7 @@ struct pln_llvm_compiler {
 
     pln_engine *engine; /* NULL between modules if it could not be kept */
     bool engine_is_used;
+    bool keeps_engine;    /* after the compilation in progress */
     uint64_t kept_inputs; /* of the modules that it has compiled */
     size_t builds;
     pln_buffer output, dwarf_output;
@@ -55,6 +57,13 @@ pln_status pln_check_input(const pln_llvm_compiler *compiler, bool is_mir,
 
 /* Gives the compiler's new engine an object for each planned pass. */
 pln_status pln_fill_engine(pln_llvm_compiler *compiler, pln_error *error);
+
+/* ---- idle.c ---- */
+
+/* The PLN_HAS_ bits without which LLVM's pass of this name does nothing. */
+unsigned pln_works_on(const char *name);
+/* Whether a survey of the input holds for each pass, since none adds what it did not find. */
+bool pln_survey_holds(const pln_llvm_compiler *compiler);
 
 /* ---- host_passes.c ---- */
 

@@ -32,6 +32,8 @@ void pln_list_passes(pln_builder *builder, pln_layer *layer, pln_engine *engine)
 const pln_pass *pln_asm_printer_for(pln_builder *builder, const pln_layer *layer);
 /* What this version of LLVM calls a catalogue pass. */
 const char *pln_current_name(const char *name);
+/* `words` has a space before and after each. */
+bool pln_is_one_of(const char *words, const char *word);
 /* Whether a name is that of a pass for some other backend than `arch`. */
 bool pln_is_foreign(const char *name, const char *arch);
 /* A pln_parse_fn for the names that only LLVM knows. */

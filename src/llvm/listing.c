@@ -54,7 +54,7 @@ static bool has_word(const char *words, const char *word, size_t size)
     return false;
 }
 
-static bool is_one_of(const char *words, const char *word)
+bool pln_is_one_of(const char *words, const char *word)
 {
     return has_word(words, word, strlen(word));
 }
@@ -136,7 +136,7 @@ static const pln_pass *descriptor(pln_builder *builder, const char *name,
         pln_find_pass(pln_builder_registry(builder), catalogue_name(name), NULL);
     if (!known && described->is_selector)
         known = &pln_pass_isel;
-    pln_pass pass = {name, described->unit, .optional = is_one_of(later_optional_passes, name)};
+    pln_pass pass = {name, described->unit, .optional = pln_is_one_of(later_optional_passes, name)};
     if (known)
         pass = *known;
     else if (described->unit == &pln_machine_function)

@@ -27,11 +27,18 @@ static bool is_own(const pln_layer *layer, const pln_pass *pass, const pln_pass 
             strcmp(pass->name + size + 1, generic->name) == 0);
 }
 
-static pln_shim_pass *make_selector(pln_llvm_compiler *compiler, const char *params)
+/* Passes that only the target can configure, and that it does not ask for at this level. */
+static pln_shim_pass *borrow_from_level(pln_llvm_compiler *compiler, const pln_pass *pass,
+                                        const char *params)
 {
-    int level = pln_param_choice(params, pln_level_params, -1);
-    return pln_engine_selector_at(compiler->engine, level < 0 ? compiler->layer->facts.level
-                                                              : (pln_level)(PLN_O0 + level));
+    const pln_layer *layer = compiler->layer;
+    if (is_own(layer, pass, &pln_pass_isel)) {
+        int level = pln_param_choice(params, pln_level_params, (int)layer->facts.level - PLN_O0);
+        return pln_engine_first_at(compiler->engine, (pln_level)(PLN_O0 + level), NULL);
+    }
+    if (pass == &pln_pass_greedy && strcmp(layer->facts.arch, "x86") == 0)
+        return pln_engine_first_at(compiler->engine, PLN_O2, pass->name); /* tile-only */
+    return NULL;
 }
 
 /* NULL if LLVM has no such pass, or none with these parameters. */
@@ -50,8 +57,8 @@ static pln_shim_pass *make_llvm_pass(pln_llvm_compiler *compiler, const pln_plan
         object = pln_engine_take_listed(compiler->engine, planned->listed);
     if (!object)
         object = take_alike(compiler, name, params);
-    if (!object && is_own(layer, pass, &pln_pass_isel))
-        object = make_selector(compiler, params);
+    if (!object)
+        object = borrow_from_level(compiler, pass, params);
     if (!object && same_params(params, NULL) && !pln_is_foreign(name, layer->facts.arch))
         object = pln_shim_registered_pass(name);
     return object;
@@ -107,9 +114,22 @@ static pln_status make_object(pln_planned *planned, bool in_machine_code, pln_sh
     return PLN_OK;
 }
 
+/* GlobalISel does not clean up after a function that it gives up on, and may then give up on all.
+ */
+static pln_outcome note_fallback(void *function, void *data)
+{
+    pln_llvm_compiler *compiler = ((pln_planned *)data)->compiler;
+    if (pln_engine_failed_isel(compiler->engine, function))
+        compiler->keeps_engine = false;
+    return PLN_UNCHANGED;
+}
+
 static void add_object(pln_planned *planned, pln_shim_pass *object)
 {
     pln_llvm_compiler *compiler = planned->compiler;
+    if (strcmp(pln_step_name(planned->step), pln_pass_reset_machine_function.name) == 0)
+        pln_engine_add(compiler->engine, make_callback(planned, note_fallback, true),
+                       PLN_HAS_ANYTHING);
     bool is_watched = compiler->is_watched;
     if (is_watched) {
         pln_shim_description described;
@@ -118,10 +138,12 @@ static void add_object(pln_planned *planned, pln_shim_pass *object)
             described.unit && pln_step_pass(planned->step) != &pln_pass_free_machine_function;
     }
     if (is_watched)
-        pln_engine_add(compiler->engine, make_callback(planned, pln_before_pass, true));
-    pln_engine_add(compiler->engine, object);
+        pln_engine_add(compiler->engine, make_callback(planned, pln_before_pass, true),
+                       PLN_HAS_ANYTHING);
+    pln_engine_add(compiler->engine, object, pln_works_on(pln_step_name(planned->step)));
     if (is_watched)
-        pln_engine_add(compiler->engine, make_callback(planned, pln_after_pass, true));
+        pln_engine_add(compiler->engine, make_callback(planned, pln_after_pass, true),
+                       PLN_HAS_ANYTHING);
 }
 
 pln_status pln_fill_engine(pln_llvm_compiler *compiler, pln_error *error)

@@ -9,32 +9,11 @@
 /* ---- Options ---- */
 
 /* Beside the switches. LLVM reads the others only from flags of the whole process. */
-static const char *const followed_flags[] = {"O",
-                                             "exception-model",
-                                             "relocation-model",
-                                             "code-model",
-                                             "emulated-tls",
-                                             "lower-global-dtors-via-cxa-atexit",
-                                             "enable-ipra",
-                                             "basic-block-sections",
-                                             "fast-isel",
-                                             "global-isel",
-                                             "global-isel-abort",
-                                             "regalloc",
-                                             "enable-machine-outliner",
-                                             "enable-split-machine-functions",
-                                             "split-machine-functions",
-                                             "disable-verify",
-                                             "verify-machineinstrs",
-                                             "print-after-isel"};
-
-static bool is_followed(const pln_flag *flag)
-{
-    for (size_t i = 0; i < PLN_COUNT(followed_flags); i++)
-        if (strcmp(followed_flags[i], flag->name) == 0)
-            return true;
-    return pln_is_switch(flag);
-}
+static const char followed_flags[] =
+    " O exception-model relocation-model code-model emulated-tls enable-ipra basic-block-sections"
+    " lower-global-dtors-via-cxa-atexit fast-isel global-isel global-isel-abort regalloc"
+    " enable-machine-outliner enable-split-machine-functions split-machine-functions"
+    " disable-verify verify-machineinstrs print-after-isel ";
 
 static bool is_given(const pln_flag *flag, const pln_codegen_options *options)
 {
@@ -89,7 +68,8 @@ void pln_follow_options(pln_builder *builder, const pln_layer *layer)
     const pln_codegen_options *options = &layer->options;
     for (size_t i = 0; i < pln_codegen_flags.count; i++) {
         const pln_flag *flag = &pln_codegen_flags.flags[i];
-        if (!is_followed(flag) && is_given(flag, options))
+        if (!pln_is_switch(flag) && !pln_is_one_of(followed_flags, flag->name) &&
+            is_given(flag, options))
             refuse_flag(builder, flag->name);
     }
     if (options->enable_machine_outliner == PLN_OUTLINE_ALWAYS)

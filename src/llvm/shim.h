@@ -24,17 +24,29 @@ pln_shim_facts pln_shim_machine_facts(LLVMTargetMachineRef machine);
 
 /* ---- Modules ---- */
 
+/* What a module has for passes to work on. */
+enum {
+    PLN_HAS_ANYTHING = 1 << 0,
+    PLN_HAS_VECTORS = 1 << 1, /* or x86's tiles, or any intrinsic of x86 */
+    PLN_HAS_ATOMICS = 1 << 2,
+    PLN_HAS_QUERIES = 1 << 3, /* llvm.is.constant and llvm.objectsize */
+    /* Debug info, exceptions, collectors, inline assembly, stack maps, and globals that are
+       unnamed, thread-local or in a section of their own: all that plain code does without. */
+    PLN_HAS_EXTRAS = 1 << 4
+};
+
 /* What in a module bears on the state that LLVM keeps from one module to the next. */
 typedef struct pln_shim_survey {
     uint64_t kept_inputs; /* a hash of what a machine reads once and then keeps */
     bool mixed_fp_modes;  /* its functions differ in fast-math attributes */
     bool has_gc, has_used_list;
-    bool is_plain_code; /* nothing but named functions and variables in the usual sections */
+    unsigned contents; /* PLN_HAS_ bits */
 } pln_shim_survey;
 
 pln_shim_survey pln_shim_survey_module(LLVMModuleRef module);
-/* Gives the module the machine's data layout, unless it has another. */
-pln_status pln_shim_fit_layout(LLVMTargetMachineRef machine, LLVMModuleRef module,
+/* Gives the module the machine's triple and data layout if it has none. Another layout is refused.
+ */
+pln_status pln_shim_fit_module(LLVMTargetMachineRef machine, LLVMModuleRef module,
                                pln_error *error);
 bool pln_shim_verify_module(LLVMModuleRef module, pln_error *error);
 bool pln_shim_is_mir(const pln_llvm_input *input);
@@ -82,8 +94,9 @@ pln_shim_pass *pln_engine_listed(pln_engine *engine, size_t index);
 /* Each of these makes a pass that the caller must add or delete. */
 
 pln_shim_pass *pln_engine_take_listed(pln_engine *engine, size_t index);
-/* The selector that the target asks for at another level, or NULL. */
-pln_shim_pass *pln_engine_selector_at(pln_engine *engine, pln_level level);
+/* The first pass of that name that the target asks for at a level, or NULL. A NULL name means the
+   selector. */
+pln_shim_pass *pln_engine_first_at(pln_engine *engine, pln_level level, const char *argument);
 /* A catalogue pass that is made by a call rather than by name. NULL if it is no such pass, or if
    the call cannot take these parameters. */
 pln_shim_pass *pln_engine_construct(pln_engine *engine, const pln_pass *pass, const char *params);
@@ -99,12 +112,13 @@ typedef struct pln_shim_callback {
 
 pln_shim_pass *pln_engine_callback(pln_engine *engine, const pln_shim_callback *callback);
 
-void pln_engine_add(pln_engine *engine, pln_shim_pass *pass);
+/* It may be left out for a module that has none of the PLN_HAS_ bits in `works_on`. */
+void pln_engine_add(pln_engine *engine, pln_shim_pass *pass, unsigned works_on);
 
 typedef struct pln_engine_job {
     LLVMModuleRef module;
-    const char *path; /* CodeView records it */
-    bool is_plain_code;
+    const char *path;                 /* CodeView records it */
+    unsigned contents;                /* PLN_HAS_ bits */
     bool (*may_optimize)(void *data); /* if set, asked by each pass that can be skipped */
     void *data;
 } pln_engine_job;
@@ -116,6 +130,8 @@ pln_status pln_engine_read_mir(pln_engine *engine, pln_llvm_input *input,
    engine must be freed before the module. */
 pln_status pln_engine_run(pln_engine *engine, const pln_engine_job *job, pln_error *error);
 
+/* Whether GlobalISel has given up on the function. */
+bool pln_engine_failed_isel(pln_engine *engine, LLVMValueRef function);
 /* `engine` may be NULL, and `function` is NULL for the whole module. */
 void pln_engine_print(pln_engine *engine, LLVMModuleRef module, LLVMValueRef function,
                       pln_sink *sink);

@@ -11,6 +11,7 @@ typedef struct bench_side {
     void *(*start)(const void *input);
     void (*round)(void *state);
     void (*stop)(void *state);
+    void (*prepare)(void *state); /* before each round; may be NULL */
 } bench_side;
 
 typedef struct bench_row {

@@ -227,7 +227,10 @@ static const bench_side peer = {start_peer, run_peer, stop, .prepare = make_modu
 
 #define JIT_ROW(name, level, modules, ...)                                                         \
     {                                                                                              \
-        name, &ours, &peer, modules, &(const workload){level, modules, __VA_ARGS__}                \
+        name, &ours, &peer, modules, &(const workload)                                             \
+        {                                                                                          \
+            level, modules, __VA_ARGS__                                                            \
+        }                                                                                          \
     }
 
 const bench_row bench_jit_rows[] = {

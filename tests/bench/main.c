@@ -113,6 +113,8 @@ typedef struct contender {
 
 static void run_round(const bench_row *row, contender *c)
 {
+    if (c->side->prepare)
+        c->side->prepare(c->state);
     const size_t held = heap.peak = heap.live;
     const clockid_t clock = row->measure == BENCH_TIME ? CLOCK_THREAD_CPUTIME_ID : CLOCK_MONOTONIC;
     const double start = now(clock);

@@ -26,10 +26,10 @@ static void assert_list(const fixture *f, const char *names)
 
 static void every_step_of_every_target_has_a_name_that_cuts_take(void **state)
 {
-    static const char *const triples[] = {
-        X86,       "aarch64", "powerpc64le", "riscv64", "armv7",   "thumbv7", "mipsel",
-        "wasm32",  "hexagon", "s390x",       "sparcv9", "bpfel",   "avr",     "msp430",
-        "nvptx64", "lanai",   "xcore",       "ve",      "amdgcn--"};
+    static const char *const triples[] = {X86,       "aarch64", "powerpc64le", "riscv64", "armv7",
+                                          "thumbv7", "mipsel",  "wasm32",      "hexagon", "s390x",
+                                          "sparcv9", "bpfel",   "avr",         "msp430",  "nvptx64",
+                                          "lanai",   "xcore",   "ve",          "amdgcn--"};
     fixture *f = *state;
     for (size_t i = 0; i < 2 * PLN_COUNT(triples); i++) {
         use_machine(f, triples[i / 2], i % 2 ? LLVMCodeGenLevelDefault : LLVMCodeGenLevelNone);
@@ -101,7 +101,7 @@ static void steps_that_llvm_cannot_make_are_all_listed(void **state)
     assert_no_compiler(f, builder, PLN_ERROR_MISSING, "'unbound', 'ppc-mi-peepholes'");
 
     builder = new_builder(f);
-    PLN_EDIT(builder, PLN_INSERT_AFTER, "machine-cse", .text = "until-stable<3>(machine-cse)");
+    PLN_EDIT(builder, PLN_INSERT_AFTER, "machine-cse", .text = "until-stable<3>(opt-phis)");
     assert_no_compiler(f, builder, PLN_ERROR_CHECK, "cannot run 'until-stable'");
 
     builder = new_builder(f);
@@ -169,8 +169,7 @@ static void print_instead(pln_codegen *cg)
 
 static void hook_tables_run_on_llvm_15_only(void **state)
 {
-    static const pln_hooks hooks = {PLN_HOOKS_INIT, &pln_x86_hooks,
-                                    .add_pre_emit = print_instead};
+    static const pln_hooks hooks = {PLN_HOOKS_INIT, &pln_x86_hooks, .add_pre_emit = print_instead};
     fixture *f = *state;
     pln_builder *builder =
         with_options(f, (pln_llvm_options){.hooks = &hooks}, (pln_codegen_options){0});

@@ -111,7 +111,7 @@ class Errors(InFolder):
         self.assertRefused(1, "no target for 'vax", "two.ll", "-mtriple=vax")
         self.assertRefused(2, "'skylak' is no processor", "two.ll", "-mcpu=skylak")
         self.assertRefused(2, "'+axv' is no feature", "two.ll", "-mattr=+sse2,+axv")
-        self.assertRefused(1, "code", "two.ll", "-code-model=tiny")
+        self.assertRefused(1, "tiny", "two.ll", "-code-model=tiny")
 
     def test_refused_pipelines(self):
         self.assertRefused(1, "'machine-cp' needs", "two.ll", "-insert-before=greedy:machine-cp")

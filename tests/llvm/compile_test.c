@@ -8,7 +8,8 @@ static pln_buffer emitted_by_llvm(LLVMTargetMachineRef machine)
     LLVMContextRef context = LLVMContextCreate();
     pln_llvm_input *input = pln_llvm_read(
         context,
-        &(const pln_llvm_reading){PLN_LLVM_READING_INIT, "test.ll", SAMPLE, sizeof SAMPLE - 1}, NULL);
+        &(const pln_llvm_reading){PLN_LLVM_READING_INIT, "test.ll", SAMPLE, sizeof SAMPLE - 1},
+        NULL);
     assert_false(LLVMTargetMachineEmitToMemoryBuffer(machine, pln_llvm_input_module(input),
                                                      LLVMObjectFile, &message, &object));
     pln_buffer copy = copy_of(
@@ -152,9 +153,9 @@ static void each_failed_allocation_is_an_error_with_no_leak(void **state)
     pln_registry_free(f->registry);
     f->registry = new_registry(&allocator);
     const size_t of_registry = counts.live;
-    const pln_llvm_options options = {
-        PLN_LLVM_OPTIONS_INIT, .ir_passes = "dce",
-        .source = LLVM_VERSION_MAJOR == 15 ? PLN_LLVM_HOOK_TABLES : PLN_LLVM_OWN_LIST};
+    const pln_llvm_options options = {PLN_LLVM_OPTIONS_INIT, .ir_passes = "dce",
+                                      .source = LLVM_VERSION_MAJOR == 15 ? PLN_LLVM_HOOK_TABLES
+                                                                         : PLN_LLVM_OWN_LIST};
     for (size_t nth = 1;; nth++) {
         counts.fail_at = counts.calls + nth;
         bool succeeded =

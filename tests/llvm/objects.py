@@ -6,8 +6,9 @@ from harness import (AARCH64, FOUR, PROGRAMS, VERSION, WIDE, X86, Comparison, fo
                      output_of, random_module, reference, singly_and_together, LLC, OURS)
 
 SEVEN = FOUR + ("armv7-linux-gnueabihf", "mipsel-linux-gnu", "wasm32-unknown-unknown")
-RELATIVES = ("i686-linux-gnu", "x86_64-apple-macosx", "arm64-apple-macosx", "powerpc-linux-gnu",
-             "x86_64-w64-mingw32", "aarch64-w64-mingw32", "powerpc64-ibm-aix", "riscv32-none-elf")
+RELATIVES = ("i686-linux-gnu", "x86_64-apple-macosx11", "arm64-apple-macosx11",
+             "powerpc-linux-gnu", "x86_64-w64-mingw32", "aarch64-w64-mingw32", "powerpc64-ibm-aix",
+             "riscv32-none-elf")
 OTHERS = ("thumbv7-linux-gnueabihf", "mips64-linux-gnuabi64", "hexagon-unknown-elf",
           "s390x-linux-gnu")
 LEVELS = ("-O0", "-O1", "-O2", "-O3")
@@ -32,7 +33,7 @@ if WIDE:
 HOOK_OPTIONS = [("-optimize-regalloc=0",), ("-O0", "-optimize-regalloc"),
                 ("-enable-machine-outliner", "-misched-postra"),
                 ("-enable-implicit-null-checks", "-enable-block-placement-stats",
-                 "-disable-select-optimize=0", "-use-cfl-aa-in-codegen=steens")]
+                 "-disable-select-optimize=0")]
 
 
 def programs_for(triple, level):

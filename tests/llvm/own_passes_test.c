@@ -93,7 +93,8 @@ static void a_factory_makes_a_machine_pass(void **state)
                               .params = PLN_PARAMS({"bytes", PLN_PARAM_NUMBER})};
     fixture *f = *state;
     pln_builder *builder = new_builder(f);
-    PLN_EDIT(builder, PLN_INSERT_AFTER, "block-placement", .slot = {&aligner, .params = "bytes=512"});
+    PLN_EDIT(builder, PLN_INSERT_AFTER, "block-placement",
+             .slot = {&aligner, .params = "bytes=512"});
     make_compiler(f, builder, ASSEMBLY);
     assert_contains(compiled(f, SAMPLE), ".p2align\t9");
 
@@ -133,9 +134,8 @@ static void events_pair_up_and_change_nothing(void **state)
     pln_buffer unwatched = copy_of(&f->output);
 
     watcher seen = {0};
-    pln_llvm_watch(f->compiler,
-                   &(const pln_instrument){PLN_INSTRUMENT_INIT, &seen, NULL, enter, leave, before,
-                                           after, .failed = failed});
+    pln_llvm_watch(f->compiler, &(const pln_instrument){PLN_INSTRUMENT_INIT, &seen, NULL, enter,
+                                                        leave, before, after, .failed = failed});
     compiled(f, SAMPLE);
     assert_true(is_same(&unwatched, &f->output));
     assert_true(seen.steps > (long)pln_pipeline_count(f->pipeline) - 8);

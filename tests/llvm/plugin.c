@@ -17,7 +17,8 @@ static bool spoil(LLVMValueRef function)
 
 PLN_CHANGING_PASS(struct LLVMOpaqueValue, spoil)
 
-static const pln_pass spoil_pass = {"spoil", &pln_function, .optional = true, .run = PLN_RUN(spoil)};
+static const pln_pass spoil_pass = {"spoil", &pln_function, .optional = true,
+                                    .run = PLN_RUN(spoil)};
 
 static void add_spoil(pln_builder *builder, void *data)
 {

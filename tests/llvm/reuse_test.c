@@ -48,11 +48,12 @@ static const sample samples[] = {
          "@four = unnamed_addr constant i32 4\n @shared = common global i32 0"},
     {"", "@own = thread_local global i32 3\n define i32 @f() { %x = load i32, ptr @own\n"
          "ret i32 %x }"},
-    {"", "declare void @use(i32)\n define void @f(i32 %x) {\n switch i32 %x, label %z [i32 0, label "
-         "%a i32 1, label %b i32 2, label %c i32 3, label %d i32 4, label %b]\n"
-         "a: call void @use(i32 5)\n br label %b\n b: call void @use(i32 %x)\n br label %c\n"
-         "c: call void @use(i32 9)\n br label %d\n d: call void @use(i32 1)\n br label %z\n"
-         "z: ret void }"},
+    {"",
+     "declare void @use(i32)\n define void @f(i32 %x) {\n switch i32 %x, label %z [i32 0, label "
+     "%a i32 1, label %b i32 2, label %c i32 3, label %d i32 4, label %b]\n"
+     "a: call void @use(i32 5)\n br label %b\n b: call void @use(i32 %x)\n br label %c\n"
+     "c: call void @use(i32 9)\n br label %d\n d: call void @use(i32 1)\n br label %z\n"
+     "z: ret void }"},
     {"", "define <4 x i32> @f(<4 x i32> %x, ptr %p) {\n %y = mul <4 x i32> %x, <i32 3, i32 5, "
          "i32 7, i32 9>\n %sum = call i32 @llvm.vector.reduce.add.v4i32(<4 x i32> %y)\n"
          "%old = atomicrmw nand ptr %p, i32 %sum seq_cst\n ret <4 x i32> %y }\n"
@@ -63,6 +64,9 @@ static const sample samples[] = {
               "no: %e = landingpad {ptr, i32} cleanup\n call void @use()\n resume {ptr, i32} %e }"},
     {"linux", "@llvm.global_ctors = appending global [1 x {i32, ptr, ptr}] "
               "[{i32, ptr, ptr} {i32 65535, ptr @f, ptr null}]\n" FUNCTION("section \".mine\"")},
+    {"", "define i32 @f(ptr %p) { %x = atomicrmw nand ptr %p, i32 1 seq_cst\n ret i32 %x }"},
+    {"", "define i1 @f(i32 %x) { %y = call i1 @llvm.is.constant.i32(i32 %x)\n ret i1 %y }\n"
+         "declare i1 @llvm.is.constant.i32(i32)"},
     {"", WITH_FLAG("!\"PIC Level\", i32 2")},
     {"x86_64", FUNCTION("\"target-cpu\"=\"skylake\" \"target-features\"=\"+avx2\"")},
     {"x86_64-linux", FUNCTION("\"target-features\"=\"+retpoline-indirect-calls\"")},
@@ -86,12 +90,13 @@ static const sample unsettling[] = {
     {"", FUNCTION("") "define void @g() \"unsafe-fp-math\"=\"true\" { ret void }"},
     {"", WITH_FLAG("!\"override-stack-alignment\", i32 64")},
     {"", FUNCTION("gc \"shadow-stack\"")},
-    {"", "@llvm.used = appending global [1 x ptr] [ptr @f], section \"llvm.metadata\"\n" FUNCTION(
-             "")},
+    {"",
+     "@llvm.used = appending global [1 x ptr] [ptr @f], section \"llvm.metadata\"\n" FUNCTION("")},
     {"riscv", WITH_FLAG("!\"SmallDataLimit\", i32 0")},
     {"riscv", WITH_FLAG("!\"SmallDataLimit\", i32 64")},
-    {"riscv64", FUNCTION("\"target-features\"=\"+f,+d\"") "!llvm.module.flags = !{!0}\n"
-                                                          "!0 = !{i32 1, !\"target-abi\", !\"lp64d\"}"},
+    {"riscv64",
+     FUNCTION("\"target-features\"=\"+f,+d\"") "!llvm.module.flags = !{!0}\n"
+                                               "!0 = !{i32 1, !\"target-abi\", !\"lp64d\"}"},
 };
 
 static void assert_as_new(fixture *f, const char *triple, const sample *next)
@@ -128,7 +133,9 @@ static void check_target(fixture *f, const char *triple, LLVMCodeGenOptLevel lev
         assert_as_new(f, triple, &samples[i]);
         assert_as_new(f, triple, &samples[i % 2]);
     }
-    assert_int_equal(pln_llvm_compiler_builds(f->compiler), 1);
+    /* GlobalISel gives up on a few of them. */
+    size_t most = pln_pipeline_find(f->pipeline, "irtranslator") ? PLN_COUNT(samples) / 3 : 1;
+    assert_true(pln_llvm_compiler_builds(f->compiler) <= most);
     for (size_t i = 0; i < PLN_COUNT(unsettling); i++) {
         assert_as_new(f, triple, &unsettling[i]);
         assert_as_new(f, triple, &samples[1]);

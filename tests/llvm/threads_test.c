@@ -42,7 +42,7 @@ static void *work(void *data)
 
 static void each_thread_gets_its_own_pipelines_object(void **state)
 {
-    worker workers[] = {{*state, "loop-reduce", 1}, {*state, "branch-folder", 1}};
+    worker workers[] = {{*state, "machine-sink", 1}, {*state, "block-placement", 1}};
     pthread_t threads[PLN_COUNT(workers)];
     for (size_t i = 0; i < PLN_COUNT(workers); i++) {
         work(&workers[i]);

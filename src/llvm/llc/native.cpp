@@ -3,6 +3,7 @@
 
 #include <llvm/CodeGen/CommandFlags.h>
 #include <llvm/IR/Module.h>
+#include <llvm/MC/MCSubtargetInfo.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/TargetSelect.h>
@@ -41,6 +42,26 @@ auto as_argument(const Triple &triple)
 #endif
 }
 
+// LLVM would only warn, and compile for some other processor.
+pln_status check_processor(const Target &target, const Triple &triple, pln_error *error)
+{
+    const std::string cpu = codegen::getCPUStr();
+    const std::unique_ptr<MCSubtargetInfo> info(
+        target.createMCSubtargetInfo(as_argument(triple), cpu == "help" ? cpu : "", ""));
+    if (!cpu.empty() && !info->isCPUStringValid(cpu))
+        return pln_error_set(error, PLN_ERROR_USAGE,
+                             "-mcpu: '%s' is no processor of %s; -mcpu=help lists them",
+                             cpu.c_str(), target.getName());
+    for (const std::string &feature : codegen::getMAttrs()) {
+        const FeatureBitset before = info->getFeatureBits();
+        if (!feature.empty() && info->ToggleFeature(StringRef(feature).lower()) == before)
+            return pln_error_set(error, PLN_ERROR_USAGE,
+                                 "-mattr: '%s' is no feature of %s; -mcpu=help lists them",
+                                 feature.c_str(), target.getName());
+    }
+    return PLN_OK;
+}
+
 } // namespace
 
 pln_status start_llvm(const pln_settings *flags, pln_error *error)
@@ -75,6 +96,8 @@ LLVMTargetMachineRef new_machine(const command *self, const char *of_input, pln_
                       triple.str().c_str(), StringRef(fault).rtrim().str().c_str());
         return nullptr;
     }
+    if (check_processor(*found, triple, error) != PLN_OK)
+        return nullptr;
     TargetOptions options = codegen::InitTargetOptionsFromCodeGenFlags(triple);
     options.MCOptions.AsmVerbose = self->asm_verbose != PLN_NO;
     options.MCOptions.PreserveAsmComments = true;

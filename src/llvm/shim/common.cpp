@@ -42,9 +42,9 @@ struct ErrorTrap::Handler final : DiagnosticHandler {
     {
         if (info.getSeverity() == DS_Error) {
             collect(info);
-        } else if (!trap.previous->handleDiagnostics(info) && info.getSeverity() == DS_Warning) {
+        } else if (!trap.previous->handleDiagnostics(info)) {
             SinkStream log(trap.log);
-            print(info, log << "warning: ");
+            print(info, log << LLVMContext::getDiagnosticMessagePrefix(info.getSeverity()) << ": ");
         }
         return true;
     }

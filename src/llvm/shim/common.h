@@ -44,6 +44,7 @@ template <size_t Size> void copy_text(char (&to)[Size], llvm::StringRef text)
     to[std::string_view(text.data(), text.size()).copy(to, Size - 1)] = '\0';
 }
 
+void copy_data_threshold(const llvm::TargetMachine &from, llvm::TargetMachine &to);
 // The unquoted value of a text parameter, or "".
 std::string text_param(const char *params, const char *name);
 pln_status fail(pln_error *error, pln_status status, const llvm::Twine &message);

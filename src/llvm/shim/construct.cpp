@@ -4,6 +4,7 @@
 
 #include <llvm/Analysis/CallGraphSCCPass.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/CodeGen/MachineFunctionPass.h>
 #include <llvm/CodeGen/Passes.h>
 #include <llvm/CodeGen/TargetPassConfig.h>
 #include <llvm/IR/IRPrintingPasses.h>
@@ -142,6 +143,7 @@ constexpr Constructor constructors[] = {
     MAKES(greedy, r.flag("tile-only") ? nullptr : createGreedyRegisterAllocator()),
     MAKES(regallocpbqp, createDefaultPBQPRegisterAllocator()),
     MAKES(virtregrewriter, createVirtRegRewriter()),
+    MAKES(regallocscoringpass, createRegAllocScoringPass()),
     MAKES(machine_cp, createMachineCopyPropagationPass(r.flag("copy-instr"))),
     MAKES(branch_folder, r.params &&*r.params
                              ? new BranchFolder(*r.engine.pass_config, r.flag("tail-merge", true))

@@ -8,6 +8,7 @@
 #include <llvm/Target/TargetLoweringObjectFile.h>
 #if LLVM_VERSION_MAJOR >= 22
 #include <llvm/Analysis/RuntimeLibcallInfo.h>
+#include <llvm/CodeGen/LibcallLoweringInfo.h>
 #endif
 
 #include <cstring>
@@ -72,6 +73,15 @@ std::unique_ptr<TargetPassConfig> collect(pln_engine &engine, Collector &collect
     return config;
 }
 
+#if LLVM_VERSION_MAJOR >= 22
+// Its tables depend only on the subtarget, so they need not go with each module.
+struct LastingLibcalls final : LibcallLoweringInfoWrapper {
+    void releaseMemory() override
+    {
+    }
+};
+#endif
+
 // What llc gives its pass manager before any pass.
 void add_library_info(pln_engine &engine)
 {
@@ -83,6 +93,7 @@ void add_library_info(pln_engine &engine)
     engine.manager.add(new RuntimeLibraryInfoWrapper(triple, options.ExceptionModel,
                                                      options.FloatABIType, options.EABIVersion,
                                                      options.MCOptions.ABIName, options.VecLib));
+    engine.manager.add(new LastingLibcalls);
 #else
     engine.manager.add(new TargetLibraryInfoWrapperPass(triple));
 #endif
@@ -201,7 +212,7 @@ pln_shim_pass *pln_engine_take_listed(pln_engine *engine, size_t index)
     return handle_of(engine->listed.passes[index].release());
 }
 
-pln_shim_pass *pln_engine_selector_at(pln_engine *engine, pln_level level)
+pln_shim_pass *pln_engine_first_at(pln_engine *engine, pln_level level, const char *argument)
 {
     Machine &machine = *engine->machine;
     const Level own_level = machine.getOptLevel();
@@ -214,14 +225,16 @@ pln_shim_pass *pln_engine_selector_at(pln_engine *engine, pln_level level)
     for (auto &pass : other.passes) {
         pln_shim_description description;
         pln_shim_describe(handle_of(pass.get()), &description);
-        if (description.is_selector)
+        if (argument ? StringRef(argument) == description.argument : description.is_selector)
             return handle_of(pass.release());
     }
     return nullptr;
 }
 
-void pln_engine_add(pln_engine *engine, pln_shim_pass *pass)
+void pln_engine_add(pln_engine *engine, pln_shim_pass *pass, unsigned works_on)
 {
+    if (works_on != PLN_HAS_ANYTHING)
+        engine->works_on[pass_of(pass)] = works_on;
     if (pass_of(pass)->getPassKind() == PT_Function)
         open_function_manager(*engine);
     engine->manager.add(pass_of(pass));
@@ -239,7 +252,7 @@ pln_status pln_engine_run(pln_engine *engine, const pln_engine_job *job, pln_err
         machine.Options.ObjectFilenameForDebug = job->path;
     if (!engine->has_asm_printer)
         machine.getObjFileLowering()->Initialize(engine->module_info().getContext(), machine);
-    engine->is_plain_code = job->is_plain_code;
+    engine->contents = job->contents;
 
     engine->manager.run(module);
 

@@ -113,8 +113,9 @@ struct pln_engine {
     llvm::MachineModuleInfoWrapperPass *module_info_pass = nullptr;
 
     bool has_asm_printer = false;
-    bool is_plain_code = false; // of the module that is being compiled
-    bool stopped = false;       // a callback has failed
+    llvm::DenseMap<const llvm::Pass *, unsigned> works_on;
+    unsigned contents = ~0U; // of the module that is being compiled
+    bool stopped = false;    // a callback has failed
 };
 
 #endif

@@ -22,12 +22,6 @@ constexpr GlobalISelAbortMode abort_modes[] = {GlobalISelAbortMode::Disable,
                                                GlobalISelAbortMode::Enable,
                                                GlobalISelAbortMode::DisableWithDiag};
 
-#if LLVM_VERSION_MAJOR >= 19
-struct ThresholdReader : TargetMachine {
-    static constexpr auto member = &ThresholdReader::LargeDataThreshold;
-};
-#endif
-
 pln_status set_block_sections(TargetOptions &to, StringRef mode, pln_error *error)
 {
     if (mode == "all") {
@@ -106,6 +100,20 @@ pln_object_format object_format(const Triple &triple)
 
 } // namespace
 
+void pln_shim::copy_data_threshold([[maybe_unused]] const TargetMachine &from,
+                                   [[maybe_unused]] TargetMachine &to)
+{
+#if LLVM_VERSION_MAJOR >= 19
+    struct Reader : TargetMachine {
+        static uint64_t read(const TargetMachine &machine)
+        {
+            return machine.*&Reader::LargeDataThreshold;
+        }
+    };
+    to.setLargeDataThreshold(Reader::read(from));
+#endif
+}
+
 LLVMTargetMachineRef pln_shim_copy_machine(LLVMTargetMachineRef machine,
                                            const pln_codegen_options *options, pln_error *error)
 {
@@ -139,9 +147,7 @@ LLVMTargetMachineRef pln_shim_copy_machine(LLVMTargetMachineRef machine,
         copy->setGlobalISelAbort(settings.GlobalISelAbort);
     }
     copy->setPGOOption(original.getPGOOption());
-#if LLVM_VERSION_MAJOR >= 19
-    copy->setLargeDataThreshold(original.*ThresholdReader::member);
-#endif
+    copy_data_threshold(original, *copy);
     override_selection(*copy, *options);
     return handle_of(copy);
 }

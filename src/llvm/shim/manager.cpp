@@ -35,6 +35,7 @@ private:
     struct Entry {
         FunctionPass *pass;
         SmallVector<Pass *, 4> last_user_of;
+        unsigned works_on;
         bool preserves_all;
         bool has_users;
     };
@@ -42,7 +43,12 @@ private:
     // Called when the pass is first about to run, since only then are its analyses available.
     Entry prepare(FunctionPass *pass)
     {
-        Entry entry = {pass, {}, TPM->findAnalysisUsage(pass)->getPreservesAll(), false};
+        const unsigned works_on = engine.works_on.lookup(pass);
+        Entry entry = {pass,
+                       {},
+                       works_on ? works_on : PLN_HAS_ANYTHING,
+                       TPM->findAnalysisUsage(pass)->getPreservesAll(),
+                       false};
         TPM->collectLastUses(entry.last_user_of, pass);
         entry.has_users = !is_contained(entry.last_user_of, pass);
         initializeAnalysisImpl(pass);
@@ -64,7 +70,8 @@ private:
     bool run(const Entry &entry, Function &function)
     {
         const PassManagerPrettyStackEntry for_crash_reports(entry.pass, function);
-        const bool changed = entry.pass->runOnFunction(function);
+        const bool changed =
+            (entry.works_on & engine.contents) && entry.pass->runOnFunction(function);
         if (changed && !entry.preserves_all)
             removeNotPreservedAnalysis(entry.pass);
         auto &available = *getAvailableAnalysis();

@@ -1,0 +1,41 @@
+/* Passes that would only look through a module, and find nothing to do. */
+#include "llvm/compiler.h"
+
+static const struct {
+    unsigned contents;
+    const char *names;
+} specialists[] = {
+    {PLN_HAS_VECTORS,
+     " expandvp scalarize-masked-mem-intrin expand-reductions interleaved-access"
+     " replace-with-veclib x86-partial-reduction lower-amx-intrinsics lower-amx-type"
+     " x86-lower-amx-intrinsics x86-lower-amx-type fastpretileconfig fasttileconfig lowertilecopy"
+     " x86-fast-pre-tile-config x86-fast-tile-config x86-lower-tile-copy "},
+    {PLN_HAS_ATOMICS, " atomic-expand "},
+    {PLN_HAS_QUERIES, " lower-constant-intrinsics "},
+    {PLN_HAS_EXTRAS,
+     " gc-lowering shadow-stack-gc-lowering gc-analysis dwarfehprepare dwarf-eh-prepare"
+     " callbrprepare funclet-layout fixup-statepoint-caller-saved stackmap-liveness"
+     " removeredundantdebugvalues livedebugvalues pseudo-probe-inserter "},
+};
+
+unsigned pln_works_on(const char *name)
+{
+    for (size_t i = 0; i < PLN_COUNT(specialists); i++)
+        if (pln_is_one_of(specialists[i].names, name))
+            return specialists[i].contents;
+    return PLN_HAS_ANYTHING;
+}
+
+/* That is known only of the target's own passes. */
+bool pln_survey_holds(const pln_llvm_compiler *compiler)
+{
+    const pln_registry *registry = pln_pipeline_registry(compiler->pipeline);
+    for (size_t i = 0; i < compiler->plan_count; i++) {
+        const pln_planned *planned = &compiler->plan[i];
+        const pln_pass *pass = pln_step_pass(planned->step);
+        bool is_standard = planned->listed != PLN_NOT_LISTED || pass->outside_cuts;
+        if (pln_implementation(registry, pass).run || !is_standard)
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,109 @@
+// One look through a module, before it is compiled.
+#include "llvm/shim.h"
+
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/InstrTypes.h>
+#include <llvm/IR/Module.h>
+
+using namespace llvm;
+
+namespace
+{
+
+unsigned fp_mode(const Function &function)
+{
+    unsigned mode = 0;
+    for (const char *name : {"unsafe-fp-math", "no-infs-fp-math", "no-nans-fp-math",
+                             "no-signed-zeros-fp-math", "approx-func-fp-math"})
+        mode = mode << 1 | function.getFnAttribute(name).getValueAsBool();
+    return mode;
+}
+
+unsigned when(bool condition, unsigned contents)
+{
+    return condition ? contents : 0;
+}
+
+unsigned contents_of(const GlobalObject &object)
+{
+    return when(!object.hasName() || object.getName().front() == '.' || object.hasSection() ||
+                    object.isThreadLocal() || object.hasAppendingLinkage() ||
+                    object.getMetadata(LLVMContext::MD_dbg),
+                PLN_HAS_EXTRAS);
+}
+
+unsigned contents_of_intrinsic(StringRef name)
+{
+    const auto is_in = [&](auto... families) { return (name.contains(families) || ...); };
+    return when(is_in("llvm.experimental.", "llvm.pseudoprobe", "llvm.hwasan.", "llvm.dbg.",
+                      "llvm.gc", "llvm.eh."),
+                PLN_HAS_EXTRAS) |
+           when(is_in("llvm.is.constant", "llvm.objectsize"), PLN_HAS_QUERIES) |
+           when(is_in("llvm.x86.", "llvm.vector.", "llvm.vp.", "llvm.masked."), PLN_HAS_VECTORS);
+}
+
+unsigned contents_of(const Instruction &instruction)
+{
+    const auto *call = dyn_cast<CallBase>(&instruction);
+    const Type &type = *instruction.getType();
+    return when(type.isVectorTy() || type.isX86_AMXTy(), PLN_HAS_VECTORS) |
+           when(instruction.isAtomic(), PLN_HAS_ATOMICS) |
+           when(call ? call->isInlineAsm() || call->hasOperandBundles()
+                     : instruction.hasMetadata(LLVMContext::MD_make_implicit),
+                PLN_HAS_EXTRAS);
+}
+
+unsigned contents_of(const Function &function)
+{
+    if (function.isIntrinsic())
+        return contents_of_intrinsic(function.getName());
+    unsigned contents = contents_of(static_cast<const GlobalObject &>(function)) |
+                        when(function.hasPersonalityFn() || function.hasGC(), PLN_HAS_EXTRAS);
+    for (const Type *type : function.getFunctionType()->params())
+        contents |= when(type->isVectorTy(), PLN_HAS_VECTORS);
+    for (const BasicBlock &block : function)
+        for (const Instruction &instruction : block)
+            contents |= contents_of(instruction);
+    return contents;
+}
+
+unsigned contents_of(const Module &module)
+{
+    unsigned contents = PLN_HAS_ANYTHING | when(!module.getModuleInlineAsm().empty() ||
+                                                    !module.alias_empty() || !module.ifunc_empty(),
+                                                PLN_HAS_EXTRAS);
+    for (const NamedMDNode &node : module.named_metadata())
+        contents |= when(node.getName() != "llvm.module.flags" && node.getName() != "llvm.ident",
+                         PLN_HAS_EXTRAS);
+    for (const GlobalVariable &variable : module.globals())
+        contents |= contents_of(variable);
+    for (const Function &function : module)
+        contents |= contents_of(function);
+    return contents;
+}
+
+} // namespace
+
+pln_shim_survey pln_shim_survey_module(LLVMModuleRef handle)
+{
+    const Module &module = *unwrap(handle);
+    pln_shim_survey survey = {};
+    unsigned mode = 0;
+    bool is_first = true;
+    for (const Function &function : module) {
+        if (function.isDeclaration())
+            continue;
+        const unsigned previous = std::exchange(mode, fp_mode(function));
+        survey.mixed_fp_modes |= !std::exchange(is_first, false) && mode != previous;
+        survey.has_gc |= function.hasGC();
+    }
+    const auto *abi = dyn_cast_or_null<MDString>(module.getModuleFlag("target-abi"));
+    const auto *small_data =
+        mdconst::dyn_extract_or_null<ConstantInt>(module.getModuleFlag("SmallDataLimit"));
+    survey.kept_inputs =
+        hash_combine(mode, module.getOverrideStackAlignment(), abi ? abi->getString() : "",
+                     small_data ? small_data->getSExtValue() : -1);
+    survey.has_used_list = module.getNamedGlobal("llvm.used") != nullptr;
+    survey.contents = contents_of(module);
+    return survey;
+}

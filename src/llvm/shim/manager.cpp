@@ -46,7 +46,7 @@ private:
         const unsigned works_on = engine.works_on.lookup(pass);
         Entry entry = {pass,
                        {},
-                       works_on ? works_on : PLN_HAS_ANYTHING,
+                       works_on ? works_on : ~0U,
                        TPM->findAnalysisUsage(pass)->getPreservesAll(),
                        false};
         TPM->collectLastUses(entry.last_user_of, pass);

@@ -192,6 +192,21 @@ class Watching(InFolder):
         self.assertIn("spoil", found)
         self.assertIn("second", found)
 
+    def test_audit_finds_a_pass_that_a_check_relies_on(self):
+        script = f'"{OURS}" two.ll "{PLUGIN}" -O0 -o - "$@" | grep -q 666'
+        found = run(PASSLINE, "audit", "--", "sh", "-c", script, "sh", cwd=self.here)
+        self.assertIn(b"spoil", found.stdout)
+        self.assertNotIn(b"livedebugvalues", found.stdout)
+
+    def test_a_reproducer_replays_the_failure(self):
+        self.write("bad.ll", "declare void @llvm.aarch64.hint(i32)\n"
+                   "define void @f() { call void @llvm.aarch64.hint(i32 0)\n ret void }")
+        self.llc("bad.ll", f"-mtriple={X86}", "-O1", "-reproducer=crash", status=1)
+        self.assertIn("llvm.aarch64.hint", (self.here / "crash-before.ir").read_text())
+        replayed = run("sh", "crash-replay.sh", cwd=self.here)
+        self.assertEqual(replayed.returncode, 1)
+        self.assertIn(b"Cannot select", replayed.stderr)
+
     def test_bisection_skips_llvms_own_passes(self):
         source = from_c(PROGRAMS[0], X86, "-O2")
         whole, log = self.llc(source, "-opt-bisect-limit=-1", "-o", "-")

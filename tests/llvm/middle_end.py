@@ -9,8 +9,8 @@ LEVELS = ("O0", "O1", "O2", "O3", "Os", "Oz")
 
 # For each point, a pipeline that fires it and a pass that changes the object there.
 POINTS = {
-    "pipeline-start": "function(sroa,reg2mem),inliner-wrapper",
-    "pipeline-early-simplification": "function(loop-unroll<O3;partial;runtime>)",
+    "pipeline-start": "function(lower-atomic)",
+    "pipeline-early-simplification": "function(lower-atomic)",
     "peephole": "lower-atomic",
     "late-loop-optimizations": "loop-reduce",
     "loop-optimizer-end": "loop-reduce",

@@ -3,8 +3,6 @@
 
 #include <passline/print.h>
 
-#include <string.h>
-
 pln_status describe_pipeline(const command *self, const pln_pipeline *pipeline, pln_sink *out,
                              pln_error *error)
 {
@@ -13,15 +11,24 @@ pln_status describe_pipeline(const command *self, const pln_pipeline *pipeline, 
     return pln_print(pipeline, (pln_format)(self->print_pipeline - 1), out, error);
 }
 
-/* A printed function is not an input that LLVM can read, so the script compiles the whole again. */
+static bool is_debug_flag(const pln_flag *flag)
+{
+    for (size_t i = 0; i < pln_debug_flags.count; i++)
+        if (flag == &pln_debug_flags.flags[i])
+            return true;
+    return false;
+}
+
+/* A printed function is not an input that LLVM can read, so the script compiles the whole again.
+   It leaves out the debugging flags that name files, which it would overwrite. */
 static pln_status write_replay(pln_sink *sink, const pln_step *step, const char *path, void *data)
 {
     const command *self = data;
     (void)step;
     (void)path;
-    pln_puts(sink, "passline-llc");
+    pln_puts_shell(sink, self->name);
     for (const pln_setting *given = pln_args_given(self->args); given; given = given->next) {
-        if (strcmp(given->flag->name, "reproducer") == 0)
+        if (is_debug_flag(given->flag) && given->flag->type == PLN_FLAG_TEXT)
             continue;
         pln_printf(sink, " -%s", given->flag->name);
         if (*given->suffix)

@@ -100,6 +100,7 @@ pln_status parse_command(command *self, int argc, char **argv, pln_error *error)
     *self = (command){{PLN_CODEGEN_OPTIONS_INIT},
                       {PLN_LLVM_OPTIONS_INIT, &self->codegen},
                       {PLN_DEBUG_OPTIONS_INIT}};
+    self->name = argv[0];
     const pln_flag_set sets[] = {FLAG_SETS(self)};
     self->args = pln_parse_args(NULL, sets, PLN_COUNT(sets), (size_t)argc - 1,
                                 (const char *const *)argv + 1, error);

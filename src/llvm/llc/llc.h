@@ -24,6 +24,7 @@ typedef struct command {
     pln_tristate asm_verbose;
     bool help, version;
 
+    const char *name; /* by which the program was called */
     pln_args *args;
     const char *const *inputs;
     size_t input_count;

@@ -49,26 +49,20 @@ static void emit(const Fn *fn, FILE *out)
 
 /* ---- What it adds ---- */
 
-PLN_CHECKED_PASS(Fn, measure)
-PLN_CHANGING_PASS(Fn, fold)
-PLN_VOID_PASS_AS(Fn, drop_zeros, drop(unit, "0+"))
-PLN_VOID_PASS_AS(Fn, drop_ones, drop(unit, "1*"))
-PLN_READING_PASS_AS(Fn, emit, emit(unit, pln_call_context(call)))
-
 enum { MEASURED = 1 << 0 };
 
-static const pln_pass passes[] = {
-    {"measure", .run = PLN_RUN(measure), .provides = MEASURED},
-    {"fold", .run = PLN_RUN(fold), .optional = true, .needs = MEASURED},
-    {"drop-zeros", .run = PLN_RUN(drop_zeros), .optional = true},
-    {"drop-ones", .run = PLN_RUN(drop_ones), .optional = true},
-    {"emit", .run = PLN_RUN(emit), .needs = MEASURED},
-};
+#define PASSES(X)                                                                                  \
+    X(Fn, CHECKED, measure, measure(unit), .provides = MEASURED)                                   \
+    X(Fn, CHANGING, fold, fold(unit), .optional = true, .needs = MEASURED)                         \
+    X(Fn, VOID, drop_zeros, drop(unit, "0+"), .optional = true)                                    \
+    X(Fn, VOID, drop_ones, drop(unit, "1*"), .optional = true)                                     \
+    X(Fn, READING, emit, emit(unit, pln_call_context(call)), .needs = MEASURED)
+PLN_PASS_TABLE(passes, PASSES);
 
 static void add_passes(pln_builder *builder, void *data)
 {
     (void)data;
-    pln_add_text(builder, "measure, until-stable<16>(fold), drop-zeros, drop-ones, emit");
+    pln_add_text(builder, "measure, until-stable<16>(fold), drop_zeros, drop_ones, emit");
 }
 
 static const char *name_fn(void *fn, void *context)

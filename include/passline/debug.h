@@ -82,6 +82,11 @@ PLN_API pln_status pln_debugger_finish(pln_debugger *debugger, pln_error *error)
 PLN_API pln_status pln_diff(const pln_pipeline *a, const pln_pipeline *b, pln_sink *sink,
                             pln_error *error);
 
+/* Lists passes with their parameters, aliases, presets, allocators, analyses, gates and extension
+   points. */
+PLN_API pln_status pln_print_registry(const pln_registry *registry, pln_sink *sink,
+                                      pln_error *error);
+
 PLN_END_DECLS
 
 #endif

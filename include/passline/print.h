@@ -1,4 +1,4 @@
-/* Pipelines and registries, written out for people and for programs. */
+/* Pipelines, written out for people and for programs. */
 #ifndef PASSLINE_PRINT_H
 #define PASSLINE_PRINT_H
 
@@ -42,11 +42,6 @@ PLN_API pln_status pln_pipeline_instances(const pln_pipeline *pipeline, pln_inst
    and PLN_ERROR_NAME for an unknown name. */
 PLN_API pln_status pln_explain(const pln_pipeline *pipeline, const char *ref, pln_sink *sink,
                                pln_error *error);
-
-/* Lists passes with their parameters, aliases, presets, allocators, analyses, gates and extension
-   points. */
-PLN_API pln_status pln_print_registry(const pln_registry *registry, pln_sink *sink,
-                                      pln_error *error);
 
 PLN_END_DECLS
 

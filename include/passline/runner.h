@@ -52,6 +52,23 @@ typedef struct pln_runner pln_runner;
 #define PLN_FILTER_PASS_AS(Type, name, ...)                                                        \
     PLN_ADAPTOR(Type, pln_adapted_##name, (__VA_ARGS__) ? PLN_CHANGED : PLN_SKIP_UNIT)
 
+/* The adaptors and the descriptors from one row a pass: the unit's type, the adaptor, the name, the
+   expression, and any members of pln_pass.
+
+     #define PASSES(X)                                     \
+         X(Fn, VOID, ssa, ssa(unit), .provides = IS_SSA)   \
+         X(Fn, CHANGING, gvn, gvn(unit), .optional = true)
+     PLN_PASS_TABLE(passes, PASSES); */
+#define PLN_PASS_TABLE(table, ROWS)                                                                \
+    ROWS(PLN_ROW_ADAPTOR) static const pln_pass table[] = {ROWS(PLN_ROW_PASS)}
+
+#define PLN_ROW_ADAPTOR(Type, how, name, ...)                                                      \
+    PLN_##how##_PASS_AS(Type, row_##name, PLN_ROW_FIRST(__VA_ARGS__, ))
+#define PLN_ROW_PASS(Type, how, name, ...)                                                         \
+    {#name, .run = pln_adapted_row_##name, PLN_ROW_REST(__VA_ARGS__, )},
+#define PLN_ROW_FIRST(first, ...) first
+#define PLN_ROW_REST(first, ...) __VA_ARGS__
+
 #define PLN_ADAPTOR(Type, adaptor, outcome)                                                        \
     static pln_outcome adaptor(void *pln_untyped, pln_call *call)                                  \
     {                                                                                              \
@@ -131,7 +148,8 @@ PLN_API const pln_unit_type *pln_runner_type(const pln_runner *runner, const pln
 /* The host's name for a unit, or "". */
 PLN_API const char *pln_runner_unit_name(const pln_runner *runner, const pln_kind *kind,
                                          void *unit);
-/* Whether a step was left out for want of an implementation, or a group for want of members. */
+/* Whether a step was left out for want of an implementation, a wrapper or dependent for want of its
+   step, or a group for want of members. */
 PLN_API bool pln_runner_dropped(const pln_runner *runner, const pln_step *step);
 
 /* ---- Running ---- */
@@ -145,12 +163,13 @@ PLN_API pln_outcome pln_run(pln_runner *runner, void *unit, pln_error *error);
    says. A pass may call these too; a failure then fails the whole run. */
 PLN_API pln_outcome pln_run_step(pln_runner *runner, const pln_step *step, void *unit,
                                  pln_error *error);
-/* `ref` is NAME, NAME,N or a label. If the step was disabled, cut or dropped, nothing runs. It
-   searches the pipeline, so a frequent caller does better to keep the step. */
+/* `ref` is NAME, NAME,N or a label. If the step was disabled, dropped or cut, nothing runs; but a
+   pass that asks for a step that was cut fails. */
 PLN_API pln_outcome pln_run_named(pln_runner *runner, const char *ref, void *unit,
                                   pln_error *error);
 
-/* Makes the runner usable again after a longjmp out of a run. It runs no cleanup step. */
+/* Makes the runner usable again after a longjmp out of a run. It runs no cleanup step. A longjmp
+   that lands inside the run, in a pass, an analysis or an enumerator, fails that run instead. */
 PLN_API void pln_runner_reset(pln_runner *runner);
 
 typedef struct pln_position {

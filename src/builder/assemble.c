@@ -16,6 +16,14 @@ typedef struct assembly {
     } open[PLN_MAX_DEPTH + 1]; /* the pipeline itself, and then each group */
 } assembly;
 
+void pln_refuse_unit(pln_builder *builder, const pln_pass *pass, const pln_kind *own,
+                     const pln_kind *outer)
+{
+    pln_fail(builder, PLN_ERROR_CHECK,
+             "'%s' runs on each %s, so it cannot be in a group that runs on each %s", pass->name,
+             own->group.name, outer->group.name);
+}
+
 static inline pln_step *assemble_append(assembly *a, pln_steps *steps, const pln_step *step)
 {
     if (steps->count == steps->capacity &&
@@ -212,7 +220,8 @@ void pln_assemble(pln_builder *builder, pln_steps *edited)
     a.inferred_at_top = false;
     a.named_units = pipeline->unit != NULL;
     a.depth = 0;
-    a.open[0].unit = pipeline->unit ? pipeline->unit : assemble_outermost_unit(edited);
+    a.open[0].unit = pipeline->top =
+        pipeline->unit ? pipeline->unit : assemble_outermost_unit(edited);
     pipeline->list = pln_keep_memory(builder, edited->count * sizeof *pipeline->list);
     /* The margin is for inferred groups. */
     if (pipeline->list && pln_reserve_steps(builder, &pipeline->nodes, &pipeline->arena,

@@ -189,12 +189,8 @@ void pln_note_source(pln_builder *builder, const pln_steps *edited, size_t index
 /* Ties a step that has `if_changed` to the step of that name. */
 void pln_find_source(pln_builder *builder, const pln_steps *edited, pln_step *step);
 
-/* ---- units.c ---- */
+/* ---- assemble.c ---- */
 
-/* How many unit groups lead from a unit of kind `outer` to one of kind `inner`, or -1. */
-int pln_kind_distance(const pln_kind *outer, const pln_kind *inner);
-/* The kind that a pass runs on, or that a unit group visits. */
-const pln_kind *pln_pass_kind(const pln_pass *pass);
 void pln_refuse_unit(pln_builder *builder, const pln_pass *pass, const pln_kind *own,
                      const pln_kind *outer);
 

@@ -94,14 +94,21 @@ static void explain_widen(size_t *column, const char *text)
         *column = width;
 }
 
+static void explain_cell(pln_sink *sink, const char *text, size_t width)
+{
+    size_t length = strlen(text);
+    pln_write(sink, text, length);
+    pln_printf(sink, "%*s", length < width ? (int)(width - length) : 1, "");
+}
+
 static void explain_row(pln_sink *sink, const pln_row *row, explain_columns columns)
 {
     char ref[PLN_REF_SIZE];
     const char *stage = pln_step_stage(row->step);
     pln_puts(sink, row->fate == PLN_KEPT ? "  " : "- ");
-    pln_write_padded(sink, explain_ref(row, ref), columns.ref);
+    explain_cell(sink, explain_ref(row, ref), columns.ref);
     if (columns.stage > 0)
-        pln_write_padded(sink, stage ? stage : "", columns.stage);
+        explain_cell(sink, stage ? stage : "", columns.stage);
     pln_print_history(row->step, sink);
     if (row->in_cut != row->in_edit && row->in_cut != PLN_NO_INSTANCE)
         pln_printf(sink, "; instance %lu in a cut", (unsigned long)row->in_cut);

@@ -135,10 +135,3 @@ const pln_step *pln_visit_node(const pln_pipeline *pipeline, size_t index, pln_n
         nesting->last[nesting->entered++] = index + pln_step_span(step);
     return step;
 }
-
-void pln_write_padded(pln_sink *sink, const char *text, size_t width)
-{
-    size_t length = strlen(text);
-    pln_write(sink, text, length);
-    pln_printf(sink, "%*s", length < width ? (int)(width - length) : 1, "");
-}

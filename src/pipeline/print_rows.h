@@ -53,9 +53,6 @@ typedef struct pln_nesting {
 /* The node of that index, or NULL past the end. */
 const pln_step *pln_visit_node(const pln_pipeline *pipeline, size_t index, pln_nesting *nesting);
 
-/* Writes `text`, and spaces up to `width`. */
-void pln_write_padded(pln_sink *sink, const char *text, size_t width);
-
 pln_status pln_print_json(const pln_pipeline *pipeline, pln_sink *sink, pln_error *error);
 
 #endif

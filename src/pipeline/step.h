@@ -64,7 +64,8 @@ typedef struct pln_attachment {
 struct pln_pipeline {
     pln_arena arena; /* holds everything, this struct too */
     const pln_registry *registry;
-    const pln_kind *unit;
+    const pln_kind *unit; /* as the host set it, or NULL */
+    const pln_kind *top;  /* what the top level runs on; NULL if nothing names a kind */
     const pln_attachment *attachments;
     const char *unrunnable; /* why, or NULL */
     pln_steps nodes, removed;
@@ -106,6 +107,22 @@ static inline void *pln_find_attached(const pln_pipeline *pipeline, const void *
 
 unsigned pln_pass_marks(const pln_pass *pass);
 unsigned pln_step_marks(const pln_step *step);
+
+/* How many unit groups lead from a unit of kind `outer` to one of kind `inner`, or -1. */
+int pln_kind_distance(const pln_kind *outer, const pln_kind *inner);
+/* The kind that a pass runs on, or that a unit group visits. */
+const pln_kind *pln_pass_kind(const pln_pass *pass);
+
+/* Whether units of `outer` hold units of `inner`, at any depth. */
+static inline bool pln_kind_encloses(const pln_kind *outer, const pln_kind *inner)
+{
+    return pln_kind_distance(outer, inner) > 0;
+}
+
+/* As pln_pipeline_skippable. Unless it is NULL, `idle[i]` is also set for each node that no
+   property or order constraint counts on, optional or not. */
+pln_status pln_find_skippable(const pln_pipeline *pipeline, bool *skippable, bool *idle,
+                              pln_error *error);
 
 /* Where a pass that an order constraint names is, among the steps that are there. */
 typedef struct pln_whereabouts {

@@ -32,11 +32,14 @@ static pln_result *compute_result(pln_call *call, const pln_analysis *analysis, 
     if (result) {
         frame->call = call;
         frame->computing = result;
-        frame->stop = PLN_UNCHANGED;
+        frame->stop = runner->notable = PLN_UNCHANGED;
         pln_notify_current(runner, PLN_HOOK(before_analysis), PLN_UNCHANGED);
         if (analysis->compute)
             result->value = analysis->compute(frame->unit, call, analysis->data);
-        if (!result->value)
+        if (runner->top != frame)
+            pln_refuse_landing(runner, frame);
+        result = frame->computing; /* a reset takes it away */
+        if (!result || !result->value)
             pln_fail_run(runner, analysis->compute ? PLN_ERROR_RUN : PLN_ERROR_MISSING, "%s",
                          analysis->compute ? "" : "it has no implementation");
         pln_notify_current(runner, PLN_HOOK(after_analysis), frame->stop);
@@ -121,10 +124,19 @@ static void invalidate_current(pln_runner *runner, pln_result_filter filter)
         if (pln_kind_encloses(top->kind, record->kind))
             pln_cache_remove(runner, record);
     }
-    /* The records of an SCC's functions are not below its own. */
     for (size_t i = 0; i < runner->config.type_count; i++) {
         const pln_unit_type *type = &runner->config.types[i];
-        if (type->each_also && type->kind && type->kind->also_inside == top->kind && top->unit)
+        if (!type->kind)
+            continue;
+        /* One object that is two units, such as a function and its machine function. */
+        const pln_frame *outer =
+            type->each == pln_same_unit ? pln_nearest_frame(runner, type->kind->group.unit) : NULL;
+        if (outer && !pln_kind_encloses(type->kind, top->kind))
+            invalidate_member(
+                runner, outer->unit,
+                &(member_invalidation){type->kind == top->kind ? outer->kind : type->kind, filter});
+        /* The records of an SCC's functions are not below its own. */
+        if (type->each_also && type->kind->also_inside == top->kind && top->unit)
             pln_list_units(runner, type->each_also, top->unit, invalidate_member,
                            &(member_invalidation){type->kind, filter});
     }

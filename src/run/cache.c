@@ -156,8 +156,6 @@ pln_result *pln_cache_add_result(pln_runner *runner, pln_record *record,
     *result = (pln_result){.next = record->results, .analysis = analysis, .record = record};
     record->results = result;
     runner->cache.result_count++;
-    if (runner->notable > PLN_CHANGED)
-        runner->notable = PLN_CHANGED;
     return result;
 }
 

@@ -41,6 +41,33 @@ void pln_stop_frame(pln_runner *runner, pln_frame *frame, pln_outcome why)
         frame->stop = why;
 }
 
+void pln_abandon_frames(pln_runner *runner, pln_frame *frame)
+{
+    for (size_t i = 0; i < runner->client_count; i++)
+        if (runner->clients[i].reset)
+            runner->clients[i].reset(runner->clients[i].data);
+    runner->muted_clients += runner->client_count;
+    runner->client_count = 0;
+    runner->notable = PLN_UNCHANGED;
+    for (pln_frame *left; (left = runner->top) > frame; runner->top--) {
+        pln_cache_release_uses(runner, &left->held);
+        if (left->computing)
+            pln_cache_drop(runner, left->computing->record, left->computing);
+        left->computing = NULL;
+    }
+    runner->top = frame;
+}
+
+void pln_refuse_landing(pln_runner *runner, pln_frame *frame)
+{
+    pln_frame *const left = runner->top;
+    runner->top = frame;
+    pln_fail_run(runner, PLN_ERROR_USAGE,
+                 "a longjmp landed inside it; it must leave pln_run before the runner is reset");
+    runner->top = left;
+    pln_abandon_frames(runner, frame);
+}
+
 bool pln_may_change_units(pln_runner *runner)
 {
     if (runner->top->computing)

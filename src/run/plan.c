@@ -1,15 +1,6 @@
 /* Turning a pipeline into the nodes that one host runs. */
 #include "run/state.h"
 
-bool pln_kind_encloses(const pln_kind *outer, const pln_kind *inner)
-{
-    for (; outer && inner; inner = inner->group.unit)
-        if (inner->group.unit == outer || inner->also_inside == outer ||
-            pln_kind_encloses(outer, inner->also_inside))
-            return true;
-    return false;
-}
-
 const char *pln_kind_noun(const pln_kind *kind)
 {
     return kind ? kind->group.name : "unit";
@@ -25,15 +16,7 @@ pln_call *pln_call_of(const pln_runner *runner, const pln_step *step)
 /* The kind that the pipeline's top level runs on. If it names none, the host's largest. */
 static const pln_kind *top_kind(const pln_runner *runner)
 {
-    const pln_kind *kind = pln_pipeline_unit(runner->pipeline);
-    if (kind)
-        return kind;
-    for (const pln_call *call = runner->root + 1; call != runner->root->end && !kind; call++) {
-        const pln_pass *pass = pln_step_pass(call->step);
-        kind = pass->shape == PLN_SHAPE_EACH ? (const pln_kind *)pass : pass->unit;
-    }
-    while (kind && kind->group.unit)
-        kind = kind->group.unit;
+    const pln_kind *kind = runner->pipeline->top;
     if (kind || runner->config.unit || !runner->config.type_count)
         return kind ? kind : runner->config.unit;
     for (kind = runner->config.types[0].kind; kind && pln_runner_type(runner, kind)->each;)
@@ -47,9 +30,9 @@ static pln_run_fn *built_in_run(const pln_pass *pass)
                                 : (pass == &pln_invalidate ? pln_run_invalidate : NULL);
 }
 
-static void read_node(pln_runner *runner, pln_call *call, const pln_step *step, bool skippable)
+static void read_node(pln_runner *runner, pln_call *call, const pln_step *step)
 {
-    const pln_pass *pass = pln_step_pass(step);
+    const pln_pass *pass = step->pass;
     pln_call *parent = call - 1;
     while (parent->parent && parent->end <= call)
         parent = parent->parent;
@@ -57,96 +40,40 @@ static void read_node(pln_runner *runner, pln_call *call, const pln_step *step, 
         .runner = runner,
         .step = step,
         .parent = parent,
-        .end = call + 1 + pln_step_span(step),
-        .gate = pln_step_gate(step),
-        .rounds = pln_step_rounds(step),
+        .end = call + 1 + step->span,
+        .gate = step->detail->gate,
+        .rounds = step->detail->rounds,
         .shape = pass->shape,
-        .skippable = skippable,
-        .cleanup = pln_step_is(step, PLN_IS_CLEANUP),
+        .cleanup = parent->cleanup || pln_step_is(step, PLN_IS_CLEANUP),
         .dropped = true,
     };
     if (pass->shape != PLN_SHAPE_PASS)
         return;
-    const pln_binding binding = pln_implementation(pln_pipeline_registry(runner->pipeline), pass);
+    const pln_binding binding = pln_implementation(runner->pipeline->registry, pass);
     call->run = binding.run ? binding.run : built_in_run(pass);
     call->data = binding.data;
-    bool cleanup = false;
-    for (pln_call *node = call; call->run && node; node = node->parent) {
-        node->dropped = false;
-        cleanup |= node->cleanup;
-        node->has_cleanup |= cleanup;
-    }
 }
 
 static pln_status read_nodes(pln_runner *runner, pln_error *error)
 {
-    const size_t count = pln_pipeline_node_count(runner->pipeline);
-    bool *skippable = pln_allocate(runner->allocator, count + 1);
+    const size_t count = runner->pipeline->nodes.count;
+    bool *skippable = pln_allocate(runner->allocator, 2 * count + 1);
     pln_call *root =
         skippable ? pln_arena_allocate(&runner->arena, (count + 1) * sizeof *root) : NULL;
-    const pln_status status = root ? pln_pipeline_skippable(runner->pipeline, skippable, error)
-                                   : pln_error_no_memory(error);
+    const pln_status status =
+        root ? pln_find_skippable(runner->pipeline, skippable, skippable + count, error)
+             : pln_error_no_memory(error);
     if (root && status == PLN_OK) {
         *root = (pln_call){.runner = runner, .end = root + 1 + count};
-        for (size_t i = 0; i < count; i++)
-            read_node(runner, root + 1 + i, pln_pipeline_node(runner->pipeline, i), skippable[i]);
+        for (size_t i = 0; i < count; i++) {
+            read_node(runner, root + 1 + i, &runner->pipeline->nodes.items[i]);
+            root[1 + i].skippable = skippable[i];
+            root[1 + i].idle = skippable[count + i];
+        }
         runner->root = root;
     }
     pln_release(runner->allocator, skippable);
     return status;
-}
-
-/* ---- Steps with no implementation ---- */
-
-static bool lacks_implementation(const pln_runner *runner, const pln_call *call)
-{
-    return call->shape == PLN_SHAPE_PASS && !call->run &&
-           !(runner->config.drop_unimplemented && pln_step_is(call->step, PLN_IS_OPTIONAL));
-}
-
-static pln_status check_implemented(const pln_runner *runner, pln_error *error)
-{
-    /* A message has room for fewer names than this, so the search for repeats is bounded. */
-    const pln_pass *listed[sizeof error->message / 4];
-    size_t count = 0;
-    for (const pln_call *call = runner->root + 1; call != runner->root->end; call++) {
-        if (!lacks_implementation(runner, call) || count == PLN_COUNT(listed))
-            continue;
-        size_t i = 0;
-        for (listed[count] = pln_step_pass(call->step); listed[i] != listed[count];)
-            i++;
-        if (i < count)
-            continue;
-        if (count++ == 0)
-            pln_error_set(error, PLN_ERROR_MISSING, "no implementation is bound to ");
-        pln_error_append(error, "%s'%s'", i ? ", " : "", pln_step_name(call->step));
-    }
-    return count ? PLN_ERROR_MISSING : PLN_OK;
-}
-
-/* The pipeline was checked with its dropped steps, so a later step may count on one of them. */
-static pln_status check_dropped(const pln_runner *runner, pln_error *error)
-{
-    pln_properties held = 0, lost = 0;
-    for (const pln_call *call = runner->root + 1; call != runner->root->end; call++) {
-        const pln_pass *pass = pln_step_pass(call->step);
-        if (call->dropped) {
-            lost |= pass->provides & ~held;
-            continue;
-        }
-        if (pass->needs & lost) {
-            const pln_call *provider = call - 1;
-            while (!(pln_step_pass(provider->step)->provides & pass->needs & lost))
-                provider--;
-            return pln_error_set(error, PLN_ERROR_MISSING,
-                                 "'%s' has no implementation, and cannot be dropped: '%s' needs "
-                                 "what it provides",
-                                 pln_step_name(provider->step), pass->name);
-        }
-        held = ((held | pass->needs) & ~pass->breaks) | pass->provides;
-        lost &= ~pass->provides;
-    }
-    return PLN_OK;
 }
 
 /* ---- Units ---- */
@@ -170,7 +97,7 @@ static pln_status find_enumerator(const pln_runner *runner, pln_call *group, con
     if (!group->each)
         return pln_error_set(error, PLN_ERROR_MISSING,
                              "the pipeline visits each %s of a %s, but the runner's config has no "
-                             "`%s` for that kind",
+                             "`%s` for that kind, and no `unit` that says the host gives one",
                              kind->group.name, pln_kind_noun(group->kind),
                              also ? "each_also" : "each");
     if (group->each == pln_each_scc &&
@@ -243,8 +170,7 @@ pln_status pln_plan_run(pln_runner *runner, pln_error *error)
 {
     pln_status status = pln_pipeline_check_runnable(runner->pipeline, error);
     if (status || (status = read_nodes(runner, error)) ||
-        (status = check_implemented(runner, error)) || (status = check_dropped(runner, error)) ||
-        (status = place_nodes(runner, error)))
+        (status = pln_drop_nodes(runner, error)) || (status = place_nodes(runner, error)))
         return status;
     link_nodes(runner);
     return PLN_OK;

@@ -2,8 +2,6 @@
    changed; skips and failures are in the frame. */
 #include "run/state.h"
 
-#include <string.h>
-
 static bool run_members(pln_runner *runner, pln_frame *frame, pln_call *group);
 
 static bool take_inner_change(pln_frame *frame)
@@ -16,6 +14,8 @@ static bool take_inner_change(pln_frame *frame)
 /* The bookkeeping after a pass. */
 static bool settle_pass(pln_runner *runner, pln_frame *frame, pln_outcome outcome)
 {
+    if (runner->top != frame)
+        pln_refuse_landing(runner, frame);
     if (outcome == PLN_SKIP_UNIT)
         pln_stop_frame(runner, frame, outcome);
     else if (outcome > PLN_SKIP_UNIT)
@@ -60,6 +60,8 @@ static bool run_observed_pass(pln_runner *runner, pln_frame *frame, pln_call *ca
 static bool run_enumerator(pln_runner *runner, pln_frame *frame, pln_call *group)
 {
     group->each(frame->unit, group);
+    if (runner->top != frame)
+        pln_refuse_landing(runner, frame);
     if (frame->held)
         pln_cache_release_uses(runner, &frame->held);
     return take_inner_change(frame);
@@ -99,21 +101,31 @@ static bool has_work(const pln_frame *frame, const pln_call *call)
     return !frame->stop || (call->has_cleanup && frame->unit);
 }
 
-static bool admit_node(pln_runner *runner, const pln_frame *frame, const pln_call *call)
+/* A dependent is skipped with its step, unless a later one counts on it. A wrapper only watches,
+   and its partner may have run already, so it is never skipped. */
+static bool is_declined(pln_runner *runner, const pln_call *call)
+{
+    const pln_call *owner = call->owner;
+    return (owner && owner->declined && owner->parent == call->parent && call->idle) ||
+           (call->skippable && !pln_ask_clients(runner, false));
+}
+
+static bool admit_node(pln_runner *runner, const pln_frame *frame, pln_call *call)
 {
     pln_skip_reason reason;
+    call->declined = false;
     if (!has_work(frame, call))
         reason = PLN_UNIT_STOPPED;
     else if (call->watched && call->watched->changed_at < call->scope->round_at)
         reason = PLN_NOTHING_CHANGED;
     else if (call->gate && !call->gate->is_open(frame->unit, call->gate->data))
         reason = PLN_GATE_CLOSED;
-    else if (runner->client_count && call->skippable && !frame->by_name && !frame->stop &&
-             !pln_ask_clients(runner, false))
+    else if (runner->client_count && !frame->by_name && !frame->stop && is_declined(runner, call))
         reason = PLN_DECLINED;
     else
         return true;
     if (runner->client_count) {
+        call->declined = reason == PLN_DECLINED;
         pln_event event = pln_current_event(runner);
         event.reason = reason;
         pln_notify(&event, PLN_HOOK(skipped));
@@ -202,6 +214,8 @@ bool pln_visit(pln_call *call, void *unit)
             frame->hear(runner, unit, frame->hear_data);
         return true;
     }
+    if (call->each && frame->call != call)
+        return false; /* after a longjmp, which is refused when the enumerator returns */
     if (!call->each || frame->computing) {
         pln_fail_run(runner, PLN_ERROR_USAGE, "only an enumerator may call pln_visit");
         return false;
@@ -233,6 +247,9 @@ static void end_run(pln_runner *runner)
     runner->top = runner->frames;
     if (runner->cache.record_count)
         pln_cache_clear(runner);
+    runner->client_count += runner->muted_clients;
+    runner->muted_clients = 0;
+    runner->call_graph.in_use = false;
 }
 
 static pln_outcome report_outcome(const pln_runner *runner, pln_outcome outcome, pln_error *error)
@@ -261,17 +278,14 @@ static pln_outcome run_for_pass(pln_runner *runner, pln_call *call, void *unit, 
         return report_outcome(runner, PLN_FAILED, error);
     frame->call = call;
     frame->by_name = true;
+    runner->notable = PLN_UNCHANGED;
     const bool changed = !frame->stop && run_node(runner, frame, call);
     runner->top--;
-    if (changed) {
-        runner->top->inner_changed = true;
-        runner->notable = PLN_UNCHANGED;
-    }
+    runner->top->inner_changed |= changed;
     return report_outcome(runner, frame->stop ? frame->stop : (pln_outcome)changed, error);
 }
 
-/* Fails a call that starts nothing, and the run that is in progress if there is one. */
-static pln_outcome refuse_run(pln_runner *runner, const pln_error *why, pln_error *error)
+pln_outcome pln_refuse_run(pln_runner *runner, const pln_error *why, pln_error *error)
 {
     if (runner->top != runner->frames) {
         pln_fail_run(runner, why->status, "%s", why->message);
@@ -287,7 +301,7 @@ static pln_outcome refuse_usage(pln_runner *runner, const char *message, pln_err
 {
     pln_error why;
     pln_error_set(&why, PLN_ERROR_USAGE, "%s", message);
-    return refuse_run(runner, &why, error);
+    return pln_refuse_run(runner, &why, error);
 }
 
 /* Runs `only`, or else the whole pipeline. */
@@ -318,50 +332,10 @@ pln_outcome pln_run_step(pln_runner *runner, const pln_step *step, void *unit, p
     return call->dropped ? PLN_UNCHANGED : start_run(runner, call, unit, error);
 }
 
-/* Whether `ref` is NAME or NAME,N for a name of the step. */
-static bool ref_names_step(const char *ref, const pln_step *step)
-{
-    char name[PLN_MAX_NAME + 2];
-    snprintf(name, sizeof name, "%.*s", (int)strcspn(ref, ","), ref);
-    return pln_step_answers_to(step, name);
-}
-
-pln_outcome pln_run_named(pln_runner *runner, const char *ref, void *unit, pln_error *error)
-{
-    const pln_pipeline *pipeline = runner->pipeline;
-    const pln_step *step = pln_pipeline_find(pipeline, ref);
-    if (step)
-        return pln_run_step(runner, step, unit, error);
-    for (size_t i = 0; (step = pln_pipeline_node(pipeline, i)); i++)
-        if (pln_step_answers_to(step, ref))
-            return pln_run_step(runner, step, unit, error);
-    for (size_t i = 0; i < pln_pipeline_removed_count(pipeline); i++)
-        if (ref_names_step(ref, pln_pipeline_removed(pipeline, i)))
-            return PLN_UNCHANGED;
-
-    pln_nearest nearest = {ref};
-    for (size_t i = 0; (step = pln_pipeline_node(pipeline, i)); i++) {
-        pln_nearest_offer(&nearest, pln_step_name(step));
-        if (pln_step_label(step))
-            pln_nearest_offer(&nearest, pln_step_label(step));
-    }
-    pln_error why;
-    pln_error_set(&why, PLN_ERROR_NAME, "the pipeline has no step '%s' to run", ref);
-    pln_error_suggest(&why, &nearest, "");
-    return refuse_run(runner, &why, error);
-}
-
 void pln_runner_reset(pln_runner *runner)
 {
-    const pln_frame *const top = runner->top;
-    if (top == runner->frames)
+    if (runner->top == runner->frames)
         return;
-    runner->top = runner->frames;
-    for (pln_frame *frame = runner->frames + 1; frame <= top; frame++)
-        pln_cache_release_uses(runner, &frame->held);
+    pln_abandon_frames(runner, runner->frames);
     end_run(runner);
-    runner->call_graph.in_use = false;
-    for (size_t i = 0; i < runner->client_count; i++)
-        if (runner->clients[i].reset)
-            runner->clients[i].reset(runner->clients[i].data);
 }

@@ -2,6 +2,7 @@
 #ifndef PLN_RUN_STATE_H
 #define PLN_RUN_STATE_H
 
+#include "pipeline/step.h"
 #include "run/cache.h"
 
 #include <passline/analysis.h>
@@ -22,11 +23,15 @@ struct pln_call {
     pln_each_fn *each; /* NULL also for a unit group that has nothing to enumerate */
     /* It runs only if `watched` changed a unit in this round of `scope`, the group of both. */
     const pln_call *watched, *scope;
+    const pln_call *owner; /* the step that it wraps, or serves as a dependent */
     uint64_t changed_at, round_at;
     size_t rounds;
     pln_shape shape;
     bool dropped, skippable, is_watched, eager, cleanup;
     bool has_cleanup; /* itself, or among its members */
+    bool orphaned;    /* dropped because its owner is */
+    bool idle;        /* no property or order constraint counts on it */
+    bool declined;    /* by a client, the last time that it came up */
 };
 
 typedef void pln_unit_fn(pln_runner *runner, void *unit, void *data);
@@ -62,6 +67,7 @@ struct pln_runner {
     pln_frame *top; /* `frames` itself, which is a dummy, when idle */
     pln_instrument *clients;
     size_t client_count, client_capacity;
+    size_t muted_clients; /* those that hear no more of this run, after a longjmp inside it */
     uint64_t clock;
     bool failed, any_skipped;
     pln_call *root; /* a group around the whole pipeline; the nodes follow it */
@@ -70,6 +76,7 @@ struct pln_runner {
     pln_runner_config config;
     pln_arena arena;
     pln_cache cache;
+    pln_table named; /* the nodes that pln_run_named has found, by its `ref` */
     pln_call_graph call_graph;
     pln_failure failure;
     pln_error error;
@@ -82,9 +89,12 @@ struct pln_runner {
 pln_status pln_plan_run(pln_runner *runner, pln_error *error);
 /* NULL if the step is not a node of the runner's pipeline. */
 pln_call *pln_call_of(const pln_runner *runner, const pln_step *step);
-/* Whether units of `outer` hold units of `inner`, at any depth. */
-bool pln_kind_encloses(const pln_kind *outer, const pln_kind *inner);
 const char *pln_kind_noun(const pln_kind *kind);
+
+/* ---- drop.c ---- */
+
+/* Decides which nodes are left out, and refuses if one of them cannot be. */
+pln_status pln_drop_nodes(const pln_runner *runner, pln_error *error);
 
 /* ---- frames.c ---- */
 
@@ -93,6 +103,10 @@ pln_frame *pln_push_frame(pln_runner *runner, const pln_kind *kind, void *unit);
 /* The innermost frame with a unit of that kind, or of any kind for NULL. NULL if there is none. */
 const pln_frame *pln_nearest_frame(const pln_runner *runner, const pln_kind *kind);
 void pln_stop_frame(pln_runner *runner, pln_frame *frame, pln_outcome why);
+/* Ends the work above `frame`, which a longjmp has left, and resets the clients. */
+void pln_abandon_frames(pln_runner *runner, pln_frame *frame);
+/* The host's code has returned to `frame` while other frames are on top: fails the run. */
+void pln_refuse_landing(pln_runner *runner, pln_frame *frame);
 /* False, and the run has failed, inside an analysis. */
 bool pln_may_change_units(pln_runner *runner);
 /* Fails the run at the current step, unless it has failed already. */
@@ -103,6 +117,8 @@ void *pln_run_out_of_memory(pln_runner *runner);
 
 /* ---- run.c ---- */
 
+/* Fails a call that starts nothing, and the run that is in progress if there is one. */
+pln_outcome pln_refuse_run(pln_runner *runner, const pln_error *why, pln_error *error);
 /* Calls an enumerator only to hear of its units. */
 void pln_list_units(pln_runner *runner, pln_each_fn *each, void *parent, pln_unit_fn *hear,
                     void *data);

@@ -64,8 +64,10 @@ static void skipping_never_breaks_a_later_step(void **state)
 {
     assert_skippable(state, "", "");
     assert_skippable(state, "ssa,gvn,need,a[cleanup]", "ss--");
-    assert_skippable(state, "ssa,ssa,gvn,use-ssa,ssa", "s-s-s");
-    assert_skippable(state, "ssa,ssa[if=hot],use-ssa", "---");
+    assert_skippable(state, "ssa,ssa,gvn,use-ssa,ssa", "-ss-s");
+    assert_skippable(state, "ssa,ssa[if=hot],use-ssa", "-s-");
+    assert_skippable(state, "ssa,group[optional](unssa,ssa),use-ssa", "-s---");
+    assert_skippable(state, "ssa,unssa,group[optional](a,ssa),use-ssa", "------");
     assert_skippable(state, "ssa,repeat<2>(use-ssa,unssa,ssa,a)", "-----s");
     assert_skippable(state, "b,pre-b,b", "-s-");
     assert_skippable(state, "group(a,b),group(a,need),function(f),group[optional](need)",

@@ -1,4 +1,4 @@
-/* The tree, the list, JSON, explain, instance numbers and the registry's listing. */
+/* The tree, the list, JSON, explain and instance numbers. */
 #include "support/test.h"
 
 static bool always(void *unit, void *data)
@@ -334,40 +334,6 @@ static void hostile_text_stays_text(void **state)
     assert_contains(explained("%s\\'"), "  %s\\'  </script>  added by a\"b\n");
 }
 
-static void the_listing_shows_each_category(void **state)
-{
-    (void)state;
-    static const pln_analysis domtree = {"domtree", &pln_function, "Dominators"};
-    static const pln_preset quick = {"quick", "A short pipeline", .text = "dce"};
-    static const pln_point end = {"end", &pln_module, "After all else"};
-    assert_ok(pln_register_analysis(registry, &domtree, &error), &error);
-    assert_ok(pln_register_preset(registry, &quick, &error), &error);
-    assert_ok(pln_register_point(registry, &end, &error), &error);
-    assert_ok(pln_print_registry(registry, fresh_sink(), &error), &error);
-    char *to = output.text;
-    for (const char *from = output.text; *from; from++)
-        if (*from != ' ' || from[1] != ' ')
-            *to++ = *from;
-    *to = '\0';
-    assert_string_equal(output.text, "Passes:\n"
-                                     " start module Sets up\n"
-                                     " gvn function optional\n"
-                                     " <[no-]pre> Also partial\n"
-                                     " <depth=N>\n"
-                                     " <note=TEXT>\n"
-                                     " <mode=a|b>\n"
-                                     " licm loop optional\n"
-                                     " dce optional\n"
-                                     " check\n"
-                                     " <...>\n"
-                                     " unused\n"
-                                     "\nAliases:\n value-numbering gvn\n"
-                                     "\nNamed pipelines:\n quick A short pipeline\n"
-                                     "\nAnalyses:\n domtree function Dominators\n"
-                                     "\nGates:\n hot\n"
-                                     "\nExtension points:\n end module After all else\n");
-}
-
 static pln_status refuse_write(void *data, const char *bytes, size_t size)
 {
     (void)data;
@@ -384,7 +350,6 @@ static void a_failed_write_is_an_error(void **state)
         assert_int_equal(pln_print(pipeline, format, &(pln_sink){refuse_write}, NULL),
                          PLN_ERROR_IO);
     assert_int_equal(pln_explain(pipeline, NULL, &(pln_sink){refuse_write}, NULL), PLN_ERROR_IO);
-    assert_int_equal(pln_print_registry(registry, &(pln_sink){refuse_write}, NULL), PLN_ERROR_IO);
 }
 
 static void each_allocation_may_fail(void **state)
@@ -424,7 +389,6 @@ int main(void)
         cmocka_unit_test(instance_numbers_address_their_step),
         cmocka_unit_test(json_holds_steps_groups_and_removed_steps),
         cmocka_unit_test(hostile_text_stays_text),
-        cmocka_unit_test(the_listing_shows_each_category),
         cmocka_unit_test(a_failed_write_is_an_error),
         cmocka_unit_test(each_allocation_may_fail),
     };

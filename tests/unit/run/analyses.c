@@ -267,6 +267,13 @@ TEST(a_chain_is_asked_in_order_until_one_answers)
     pln_set_chain(NULL, &aa, "default");
 }
 
+TEST(a_function_and_its_machine_function_are_one_object)
+{
+    the.module.inner[1] = the.f.inner[1] = NULL;
+    COMPUTES("mf<ask=any>,l<change>,mf<ask=any>", "+any() -any() +any()");
+    COMPUTES("l<ask=any>,mf<change>,l<ask=any>", "+any(1) -any(1) +any(1)");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -282,6 +289,7 @@ int main(void)
         HOSTED(an_enumerator_keeps_its_results_until_it_returns),
         HOSTED(a_long_chain_of_results_needs_no_stack),
         HOSTED(a_chain_is_asked_in_order_until_one_answers),
+        HOSTED(a_function_and_its_machine_function_are_one_object),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

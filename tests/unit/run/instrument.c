@@ -154,6 +154,18 @@ TEST(clients_hear_of_a_reset_and_of_the_end)
     assert_trace("p(M) reset destroy");
 }
 
+TEST(a_dependent_is_skipped_with_its_step_and_a_wrapper_is_not)
+{
+    load("opt,p@w[wraps-previous],p@d[dependent],makes@m[dependent],wants,p@a,p@b[dependent]");
+    int limit = 0;
+    ATTACH(.should_run = within_limit, .data = &limit);
+    run(&the.module);
+    assert_trace("ask:opt/M w(M) m(M) wants(M) a(M) b(M)");
+    limit = 1;
+    run(&the.module);
+    assert_trace("ask:opt/M opt(M) w(M) d(M) m(M) wants(M) a(M) b(M)");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -165,6 +177,7 @@ int main(void)
         HOSTED(only_what_is_safe_to_skip_is_offered),
         HOSTED(a_client_fails_the_run),
         HOSTED(clients_hear_of_a_reset_and_of_the_end),
+        HOSTED(a_dependent_is_skipped_with_its_step_and_a_wrapper_is_not),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

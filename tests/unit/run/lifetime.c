@@ -145,6 +145,131 @@ TEST(every_allocation_can_fail)
         }
 }
 
+TEST(wrappers_and_dependents_are_dropped_with_their_step)
+{
+    the.config.drop_unimplemented = true;
+    assert_runs("p@a,p@x[wraps-previous],p@no[wraps-next],unbound[optional],p@no[wraps-previous],"
+                "unbound-too[dependent],group[dependent](p@no),p@y[wraps-next],p@b,p@c[dependent]",
+                PLN_UNCHANGED, "a(M) x(M) y(M) b(M) c(M)");
+    assert_runs("m@no[wraps-next],unbound-loop,fn@no[dependent],m@no[wraps-previous],m@a",
+                PLN_UNCHANGED, "a(M)");
+    assert_runs("group(p@a,unbound[optional]),p@b[dependent],group(unbound[optional]),p[dependent]",
+                PLN_UNCHANGED, "a(M) b(M)");
+    assert_no_runner("unbound[optional],makes[dependent],wants", PLN_ERROR_MISSING,
+                     "'unbound' has no implementation, and cannot be dropped: 'wants' needs");
+
+    pln_builder *builder = builder_of("unbound[optional],p@no[dependent],unbound-maker,p@a");
+    PLN_EDIT(builder, PLN_INSERT_AFTER, "unbound", .text = "p@no[dependent],p@kept");
+    PLN_EDIT(builder, PLN_INSERT_BEFORE, "a", .text = "p@b[dependent]");
+    load_built(builder);
+    run(&the.module);
+    assert_trace("kept(M) b(M) a(M)");
+
+    builder = builder_of("unbound[optional;outside-cuts],p@a,p@b[dependent]");
+    pln_add_cut(builder, PLN_START_AFTER, "a");
+    load_built(builder);
+    run(&the.module);
+    assert_trace("b(M)");
+}
+
+static void *compute_and_jump(void *unit, pln_call *call, void *data)
+{
+    (void)unit, (void)data;
+    pln_analyze(call, &dom);
+    longjmp(the.escape, 1);
+}
+
+static const pln_analysis jumper = {"jumper", .compute = compute_and_jump};
+
+static void *compute_and_catch(void *unit, pln_call *call, void *data)
+{
+    (void)data;
+    if (!setjmp(the.escape))
+        pln_analyze(call, &jumper);
+    return unit;
+}
+
+static const pln_analysis catcher = {"catcher", .compute = compute_and_catch};
+
+static pln_outcome run_and_catch(void *unit, pln_call *call)
+{
+    const char *params = pln_step_params(pln_call_step(call));
+    if (setjmp(the.escape)) {
+        if (pln_param_flag(params, "delete", false))
+            pln_runner_reset(pln_call_runner(call));
+    } else if (pln_param_flag(params, "jump", false)) {
+        pln_analyze(call, &jumper);
+    } else {
+        pln_run_named(pln_call_runner(call), "thrower", unit, NULL);
+    }
+    return PLN_UNCHANGED;
+}
+
+static void each_and_catch(void *module, pln_call *call)
+{
+    if (!setjmp(the.escape))
+        pln_visit(call, ((toy *)module)->inner[0]);
+    pln_visit(call, ((toy *)module)->inner[1]);
+}
+
+static pln_status begin_event(const pln_event *event, void *open, pln_error *error)
+{
+    (void)event, (void)error;
+    ++*(int *)open;
+    return PLN_OK;
+}
+
+static pln_status end_event(const pln_event *event, void *open, pln_error *error)
+{
+    (void)event, (void)error;
+    assert_true(--*(int *)open >= 0);
+    return PLN_OK;
+}
+
+static void reset_events(void *open)
+{
+    *(int *)open = 0;
+}
+
+/* Twice with no client and twice with one, so the runner and the client also work afterwards. */
+static void assert_landing_refused(const char *text, const char *where)
+{
+    int open = 0;
+    load(text);
+    for (int round = 0; round < 4; round++) {
+        if (round == 2)
+            assert_ok(PLN_ATTACH(the.runner, &the.error, .data = &open, .before = begin_event,
+                                 .after = end_event, .reset = reset_events),
+                      &the.error);
+        open = round >= 2; /* only a reset clears it */
+        assert_int_equal(run(&the.module), PLN_FAILED);
+        assert_error(PLN_ERROR_USAGE, "a longjmp landed inside it");
+        assert_contains(the.error.message, where);
+        assert_contains(pln_buffer_text(&the.trace), "last(M)");
+        assert_null(strstr(pln_buffer_text(&the.trace), "no("));
+        assert_int_equal(open + the.live_results, 0);
+        pln_buffer_clear(&the.trace);
+    }
+    unload();
+}
+
+TEST(a_longjmp_that_lands_inside_the_run_fails_it)
+{
+    static const pln_pass pass = {"catch", .params = toy_params, .run = run_and_catch};
+    add_pass(&pass);
+    assert_ok(pln_register_analysis(the.registry, &catcher, &the.error), &the.error);
+#define THEN ",p@no,p<ask=nest;jump>@thrower[if=gated]),m<ask=globals>@last[cleanup]"
+    assert_landing_refused("function(catch" THEN, "step 'catch' failed on function 'f'");
+    assert_landing_refused("function(catch<delete>" THEN, "step 'catch' failed on function 'f'");
+    assert_landing_refused("function(catch<jump>" THEN, "step 'catch' failed on function 'f'");
+    assert_landing_refused("function(catch<jump;delete>" THEN, "step 'catch' failed");
+    assert_landing_refused("function(p<ask=catcher>" THEN, "analysis 'catcher' of step 'p'");
+
+    static const pln_unit_type types[] = {{&pln_function, each_and_catch}};
+    the.config = (pln_runner_config){PLN_UNIT_TYPES(types)};
+    assert_landing_refused("function(p<jump;on=f>" THEN, "step 'function' failed");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -157,6 +282,8 @@ int main(void)
         HOSTED(a_pass_may_longjmp_out),
         HOSTED(a_warm_run_allocates_nothing),
         HOSTED(every_allocation_can_fail),
+        HOSTED(wrappers_and_dependents_are_dropped_with_their_step),
+        HOSTED(a_longjmp_that_lands_inside_the_run_fails_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -185,6 +185,44 @@ TEST(a_pass_runs_another)
     assert_run_fails("p<call=p>", PLN_ERROR_LIMIT, "more than 256");
 }
 
+TEST(each_member_of_a_cleanup_group_is_cleanup)
+{
+    assert_runs("fn<skip;on=f>,m,function[cleanup](p@c)", PLN_CHANGED,
+                "fn(f) fn(g) m(M) c(f) c(g)");
+    assert_runs("group[cleanup](p<fail>@a,p@b),p@no", PLN_FAILED, "a(M) b(M)");
+}
+
+TEST(a_step_that_is_gone_is_told_from_one_that_never_was)
+{
+    assert_ok(pln_register_alias(the.registry, "other", &toy_passes[1], &the.error), &the.error);
+    pln_builder *builder = builder_of("opt,p<call=helper>@a,p@helper");
+    pln_disable(builder, "opt");
+    pln_add_cut(builder, PLN_STOP_AFTER, "a");
+    load_built(builder);
+    assert_int_equal(pln_run_named(the.runner, "other", &the.module, NULL), PLN_UNCHANGED);
+    assert_int_equal(pln_run_named(the.runner, "helper", &the.module, NULL), PLN_UNCHANGED);
+    assert_trace("");
+    assert_int_equal(pln_run_named(the.runner, "opt,1", &the.module, &the.error), PLN_FAILED);
+    assert_error(PLN_ERROR_NAME, "no step 'opt,1'");
+    assert_int_equal(pln_run_named(the.runner, "opt,x", &the.module, NULL), PLN_FAILED);
+    assert_int_equal(run(&the.module), PLN_FAILED);
+    assert_error(PLN_ERROR_CUT, "'helper', which is cut; mark that step outside-cuts");
+}
+
+#define ROWS(X)                                                                                    \
+    X(toy, VOID, spend, spend(unit))                                                               \
+    X(toy, CHECKED, solvent, unit->budget >= 0, .optional = true, .title = "Checks, and no more")
+PLN_PASS_TABLE(row_passes, ROWS);
+
+TEST(one_row_gives_an_adaptor_and_a_descriptor)
+{
+    assert_ok(PLN_REGISTER_PASSES(the.registry, row_passes, &the.error), &the.error);
+    assert_true(row_passes[1].optional && !row_passes[0].optional);
+    the.module.budget = 1;
+    assert_runs("spend,solvent", PLN_CHANGED, "");
+    assert_run_fails("spend,solvent", PLN_ERROR_RUN, "step 'solvent' failed");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -198,6 +236,9 @@ int main(void)
         HOSTED(cleanup_runs_after_a_skip_a_failure_and_a_stop),
         HOSTED(the_host_runs_one_step_or_group),
         HOSTED(a_pass_runs_another),
+        HOSTED(each_member_of_a_cleanup_group_is_cleanup),
+        HOSTED(a_step_that_is_gone_is_told_from_one_that_never_was),
+        HOSTED(one_row_gives_an_adaptor_and_a_descriptor),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

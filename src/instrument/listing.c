@@ -1,6 +1,5 @@
 /* What a registry holds, as a listing. */
-#include "pipeline/print_rows.h"
-
+#include <passline/debug.h>
 #include <passline/extension.h>
 #include <passline/registry.h>
 #include <passline/text.h>
@@ -57,14 +56,14 @@ static void print_listing_entry(pln_sink *sink, const pln_entry *entry)
     listing_entry shown = describe_listing_entry(entry);
     const char *cells[] = {entry->name, shown.unit ? shown.unit->group.name : shown.stands_for,
                            shown.optional ? "optional" : NULL, shown.title};
-    const size_t widths[] = {LISTING_NAME_WIDTH, LISTING_UNIT_WIDTH, sizeof "optional "};
+    const int widths[] = {LISTING_NAME_WIDTH, LISTING_UNIT_WIDTH, sizeof "optional "};
     size_t last = PLN_COUNT(cells) - 1;
     while (last > 0 && !cells[last])
         last--;
     pln_puts(sink, "  ");
     for (size_t i = 0; i < last; i++)
         if (i != 2 || entry->category == PLN_PASSES)
-            pln_write_padded(sink, cells[i] ? cells[i] : "", widths[i]);
+            pln_printf(sink, "%-*s ", widths[i] - 1, cells[i] ? cells[i] : "");
     pln_puts(sink, cells[last]);
     pln_puts(sink, "\n");
     for (const pln_param *param = shown.params; param && param->name; param++)

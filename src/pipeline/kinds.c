@@ -1,5 +1,5 @@
 /* Which kinds of unit fit into which. */
-#include "builder/builder.h"
+#include "pipeline/step.h"
 
 int pln_kind_distance(const pln_kind *outer, const pln_kind *inner)
 {
@@ -14,12 +14,4 @@ int pln_kind_distance(const pln_kind *outer, const pln_kind *inner)
 const pln_kind *pln_pass_kind(const pln_pass *pass)
 {
     return pass->shape == PLN_SHAPE_EACH ? (const pln_kind *)pass : pass->unit;
-}
-
-void pln_refuse_unit(pln_builder *builder, const pln_pass *pass, const pln_kind *own,
-                     const pln_kind *outer)
-{
-    pln_fail(builder, PLN_ERROR_CHECK,
-             "'%s' runs on each %s, so it cannot be in a group that runs on each %s", pass->name,
-             own->group.name, outer->group.name);
 }

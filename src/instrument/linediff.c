@@ -1,18 +1,20 @@
 /* Myers's greedy search, in bounded rounds. The diff is the shortest if it has up to
-   DIFF_MAX_COST changes among the lines that both texts hold. Past that, each round keeps the path
-   that got furthest, so that time and memory stay linear. */
+   DIFF_MAX_COST changes among the lines that both texts hold. Past that, it keeps the most lines
+   that are unique and in order, and searches between them. Where those are few, each round keeps
+   the path that got furthest, so that time and memory stay linear. */
 #include "instrument/linediff.h"
 
 #include "support/table.h"
 
 #include <string.h>
 
-enum { DIFF_MAX_COST = 1024 };
+enum { DIFF_MAX_COST = 1024, DIFF_LINES_PER_ANCHOR = 32 };
 
 /* The content that equal lines share. */
 typedef struct diff_content {
     pln_hashed hashed;
-    bool in_side[2];
+    size_t in_side[2]; /* how often */
+    size_t second_at;  /* a place of it among the second side's open lines */
 } diff_content;
 
 typedef struct diff_line {
@@ -82,13 +84,14 @@ static bool diff_narrow(diff_side sides[2], pln_arena *arena)
                 pln_table_intern(&contents, arena, line->text, line->size, sizeof(diff_content));
             if (!line->content)
                 return false;
-            line->content->in_side[s] = true;
+            line->content->in_side[s]++;
         }
     }
     for (size_t s = 0; s < 2; s++) {
         for (size_t i = head; i < sides[s].count - tail; i++) {
             diff_line *line = &sides[s].lines[i];
             line->changed = !line->content->in_side[1 - s];
+            line->content->second_at = sides[s].open_count;
             if (!line->changed)
                 sides[s].open[sides[s].open_count++] = line;
         }
@@ -137,7 +140,8 @@ static void diff_take_path(diff_side *a, diff_side *b, size_t *trace, size_t cos
     diff_advance(b, y);
 }
 
-static void diff_round(diff_side *a, diff_side *b, size_t *trace)
+/* Returns whether it reached the end. If not, it takes the best path only if it `must`. */
+static bool diff_round(diff_side *a, diff_side *b, size_t *trace, bool must)
 {
     for (size_t cost = 0;; cost++) {
         size_t *row = diff_row(trace, cost);
@@ -160,20 +164,75 @@ static void diff_round(diff_side *a, diff_side *b, size_t *trace)
                 best = deletions;
             }
         }
-        if (furthest == a->open_count + b->open_count || cost == DIFF_MAX_COST) {
-            diff_take_path(a, b, trace, cost, best);
-            return;
+        bool ended = furthest == a->open_count + b->open_count;
+        if (ended || cost == DIFF_MAX_COST) {
+            if (ended || must)
+                diff_take_path(a, b, trace, cost, best);
+            return ended;
         }
     }
+}
+
+/* Decides the open lines from `x` and from `y` on. */
+static void diff_close_from(diff_side *a, size_t x, diff_side *b, size_t y, size_t *trace)
+{
+    diff_side rest_a = {.open = a->open + x, a->open_count - x};
+    diff_side rest_b = {.open = b->open + y, b->open_count - y};
+    while (rest_a.open_count && rest_b.open_count)
+        diff_round(&rest_a, &rest_b, trace, true);
+    for (size_t i = 0; i < rest_a.open_count + rest_b.open_count; i++) {
+        diff_mark(&rest_a, i);
+        diff_mark(&rest_b, i);
+    }
+    a->open_count = x;
+    b->open_count = y;
+}
+
+/* The longest chain of the first side's unique lines that is in order in the second side too.
+   Returns its length. `ends[n]` is the last line of the best chain of n + 1, and `before` leads
+   back from there. */
+static size_t diff_chain(const diff_side *a, size_t *ends, size_t *before)
+{
+    size_t length = 0;
+    for (size_t x = 0; x < a->open_count; x++) {
+        const diff_content *content = a->open[x]->content;
+        if (content->in_side[0] != 1 || content->in_side[1] != 1)
+            continue;
+        size_t low = 0;
+        for (size_t high = length; low < high;) {
+            size_t middle = low + (high - low) / 2;
+            if (a->open[ends[middle]]->content->second_at < content->second_at)
+                low = middle + 1;
+            else
+                high = middle;
+        }
+        before[x] = low ? ends[low - 1] : 0;
+        ends[low] = x;
+        length += low == length;
+    }
+    return length;
 }
 
 static bool diff_search(diff_side *a, diff_side *b, pln_arena *arena)
 {
     size_t rows = diff_min(a->open_count + b->open_count, DIFF_MAX_COST) + 1;
     size_t *trace = pln_arena_allocate(arena, rows * (rows + 1) / 2 * sizeof *trace);
-    while (trace && a->open_count + b->open_count > 0)
-        diff_round(a, b, trace);
-    return trace != NULL;
+    if (!trace || diff_round(a, b, trace, false))
+        return trace != NULL;
+    size_t *ends = pln_arena_allocate(arena, 2 * a->open_count * sizeof *ends);
+    if (!ends)
+        return false;
+    size_t *before = ends + a->open_count, length = diff_chain(a, ends, before);
+    /* A few unique lines that moved far would drag all the others along. */
+    if (length > a->open_count / DIFF_LINES_PER_ANCHOR) {
+        for (size_t x = ends[length - 1]; length-- > 0; x = before[x]) {
+            diff_close_from(a, x + 1, b, a->open[x]->content->second_at + 1, trace);
+            a->open_count--;
+            b->open_count--;
+        }
+    }
+    diff_close_from(a, 0, b, 0, trace);
+    return true;
 }
 
 static void diff_write_line(pln_sink *sink, const char *sign, const diff_line *line)

@@ -192,6 +192,31 @@ static void each_allocation_may_fail(void **state)
     test_free(letters);
 }
 
+/* Steps numbered from `first`, round the clock, with an `x` after each. */
+static pln_pipeline *rotated_pipeline(unsigned first, unsigned count)
+{
+    pln_buffer text = {0};
+    pln_sink sink = pln_buffer_sink(&text);
+    for (unsigned i = 0; i < count; i++)
+        pln_printf(&sink, "n%u,x,", (first + i) % count);
+    pln_pipeline *pipeline = any_pipeline(pln_buffer_text(&text));
+    pln_buffer_free(&text);
+    return pipeline;
+}
+
+static void a_long_block_that_moves_is_all_that_changes(void **state)
+{
+    enum { COUNT = 12000, MOVED = 2500 };
+    (void)state;
+    for (unsigned first = MOVED; first < COUNT; first += COUNT - 2 * MOVED) {
+        size_t cost = 0;
+        const char *line = diff_of(rotated_pipeline(0, COUNT), rotated_pipeline(first, COUNT));
+        for (; *line; line = strchr(line, '\n') + 1)
+            cost += *line == '+' || *line == '-';
+        assert_int_equal(cost, 4 * MOVED);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -200,6 +225,7 @@ int main(void)
         cmocka_unit_test(short_diffs_are_the_shortest),
         cmocka_unit_test(long_diffs_are_right_and_stay_short),
         cmocka_unit_test(each_allocation_may_fail),
+        cmocka_unit_test(a_long_block_that_moves_is_all_that_changes),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);
 }

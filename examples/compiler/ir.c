@@ -81,13 +81,16 @@ Function *new_function(void)
     return zeroed(sizeof(Function));
 }
 
+void release_since(Function *fn, const union Chunk *mark)
+{
+    for (union Chunk *chunk; (chunk = fn->memory) != mark; free(chunk))
+        fn->memory = chunk->next;
+}
+
 void free_functions(Function *first)
 {
     for (Function *fn = first; fn; fn = first) {
-        for (union Chunk *chunk = fn->memory; chunk; chunk = fn->memory) {
-            fn->memory = chunk->next;
-            free(chunk);
-        }
+        release_since(fn, NULL);
         first = fn->next;
         free(fn);
     }

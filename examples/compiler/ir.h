@@ -52,7 +52,7 @@ typedef struct Instr {
     size_t count;
     unsigned line;
     size_t position;     /* from 1; set by find_blocks, */
-    struct Block *block; /* as is this */
+    struct Block *block; /* as is this, which verify leaves dangling */
     struct Instr *prev, *next;
 } Instr;
 
@@ -78,6 +78,8 @@ Function *new_function(void);
 void free_functions(Function *first);
 /* Zeroed memory that lasts as long as the function. Exits if there is none. */
 void *allocate(Function *fn, size_t size);
+/* Frees what was allocated since `fn->memory` was `mark`. */
+void release_since(Function *fn, const union Chunk *mark);
 /* The number that is stored under a key, 0 at first. A table starts as NULL. */
 int64_t *lookup(Function *fn, Table **table, const void *key, size_t size);
 int64_t name_id(Function *fn, const char *name, size_t size);

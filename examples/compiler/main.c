@@ -35,7 +35,9 @@ static pln_status compile(pln_session *session, Function **module, pln_error *er
     if (pln_buffer_read_file(&text, path, MAX_INPUT, error) == PLN_OK &&
         !(*module = parse(pln_buffer_text(&text), text.size, error)))
         pln_error_prepend(error, "%s: ", path);
+    report_crashes(session);
     bool ok = *module && pln_run(pln_session_runner(session), *module, error) != PLN_FAILED;
+    report_crashes(NULL);
     pln_buffer_free(&text);
     return ok ? PLN_OK : error->status;
 }
@@ -78,6 +80,7 @@ static pln_status drive(pln_registry *registry, int argc, char **argv, pln_error
         .out = &out,
         .log = &output.log,
         .files = &pln_stdio_files,
+        .reads_dumps = true,
     };
     pln_session *session;
     pln_status status = pln_session_start(&session, registry, &config, argc, argv, error);

@@ -18,6 +18,9 @@ void emit_assembly(const Function *fn, pln_sink *sink);                         
    name ID. Returns the number of slots that it took. */
 long assign_homes(Function *fn, Operand *homes);
 
+/* crash.c: from now on a crash names the session's step and unit. NULL ends that. */
+void report_crashes(pln_session *session);
+
 /* ---- target.c ---- */
 
 /* The runner's context. */

@@ -1,6 +1,8 @@
 /* A plugin for tinyc whose passes are wrong on purpose, for trying the debugging tools on. */
 #include "../compiler/passes.h"
 
+#include <stdlib.h>
+
 /* Miscompiles: division rounds toward zero, but a shift rounds down. */
 static pln_outcome div_to_shift(void *unit, pln_call *call)
 {
@@ -34,13 +36,23 @@ static pln_outcome drop_return(void *unit, pln_call *call)
     return PLN_CHANGED;
 }
 
+static pln_outcome crash_on_division(void *unit, pln_call *call)
+{
+    (void)call;
+    EACH_INSTR (instr, (Function *)unit)
+        if (instr->op == DIV)
+            abort();
+    return PLN_UNCHANGED;
+}
+
 static const pln_pass passes[] = {
     {"div-to-shift", .unit = &pln_function, .run = div_to_shift, .optional = true},
     {"refuse-division", .unit = &pln_function, .run = refuse_division, .optional = true},
     {"drop-return", .unit = &pln_function, .run = drop_return, .optional = true},
+    {"crash-on-division", .unit = &pln_function, .run = crash_on_division, .optional = true},
 };
 
-/* The other two run only where a flag puts them. */
+/* The others run only where a flag puts them. */
 static void add_pre_isel(pln_builder *builder, void *data)
 {
     (void)data;

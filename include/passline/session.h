@@ -29,6 +29,9 @@ typedef struct pln_session_config {
     const pln_runner_config *runner; /* its unit types name, print and verify units */
     pln_sink *out, *log;             /* for -help and -print-pipeline; for dumps and notes */
     const pln_files *files;          /* usually &pln_stdio_files */
+    /* A printed unit is a valid input file, so a reproducer can start at the step that failed.
+       Otherwise it replays the whole compilation. */
+    bool reads_dumps;
 } pln_session_config;
 
 #define PLN_SESSION_CONFIG_INIT .size = sizeof(pln_session_config)

@@ -14,9 +14,9 @@ typedef struct pln_counter {
 
 /* What is known of one node of the pipeline. */
 typedef struct pln_watched {
-    const char *ref; /* NAME, or NAME,N if the name addresses several */
-
+    const char *ref; /* NAME or a group's label, with ",N" if that addresses several */
     bool print_before, print_after, dropped;
+    bool cleanup;            /* it may free the unit, or be given one that is freed or spoilt */
     bool after_invalidating; /* an earlier step leaves the IR invalid on purpose */
     uint64_t time, runs, changes, skips;
     pln_counter *counters;
@@ -79,7 +79,7 @@ struct pln_debugger {
     bool just_ended, has_after, left_invalid;
     pln_buffer after, scratch;
 
-    bool begun, timed, verified, dumped, declined, reproduced;
+    bool begun, timed, verified, captured, dumped, declined, reproduced;
     uint64_t epoch, resumed, runs, units, bisected, traced;
     pln_error trouble; /* the debugger's own first failure */
 };
@@ -87,6 +87,13 @@ struct pln_debugger {
 static inline pln_watched *pln_debug_node(const pln_debugger *debugger, const pln_step *step)
 {
     return &debugger->nodes[pln_pipeline_node_index(debugger->pipeline, step)];
+}
+
+/* Whether the host may be asked to print or verify the unit, after the pass that has ended. */
+static inline bool pln_debug_left_intact(const pln_debugger *debugger, const pln_event *event)
+{
+    return event->unit && event->outcome != PLN_FAILED &&
+           !pln_debug_node(debugger, event->step)->cleanup;
 }
 
 /* Whether the subject is less than a whole function, as a loop is. */

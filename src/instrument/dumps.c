@@ -25,6 +25,7 @@ static bool dump_capture(pln_debugger *debugger, const pln_subject *subject, pln
     if (text->size && text->text[text->size - 1] != '\n')
         pln_puts(&sink, "\n");
     pln_debug_check(debugger, &sink);
+    debugger->captured |= type->print != NULL;
     return type->print;
 }
 
@@ -51,7 +52,13 @@ static const char *dump_remark(bool printed)
 
 void pln_debug_dump_before(pln_debugger *debugger, pln_activity *pass)
 {
-    bool shown = pass->chosen && pln_debug_node(debugger, pass->step)->print_before;
+    const pln_watched *node = pln_debug_node(debugger, pass->step);
+    bool shown = pass->chosen && node->print_before;
+    if (node->cleanup && !pass->continues) {
+        if (shown)
+            dump_write(debugger, pass, "Dump Before", " (cleanup)", NULL, NULL);
+        return;
+    }
     if (pass->continues && dump_compares(debugger, pass)) {
         pln_buffer spare = pass->before;
         pass->before = debugger->after;
@@ -67,13 +74,13 @@ void pln_debug_dump_before(pln_debugger *debugger, pln_activity *pass)
 bool pln_debug_dump_after(pln_debugger *debugger, const pln_activity *pass, const pln_event *event)
 {
     const pln_buffer *before = &pass->before, *after = &debugger->after;
-    bool shown = pass->chosen && pln_debug_node(debugger, pass->step)->print_after;
+    const pln_watched *node = pln_debug_node(debugger, pass->step);
+    bool shown = pass->chosen && node->print_after;
     bool compares = dump_compares(debugger, pass);
-    /* A pass that failed may have left the unit in no state to be printed. */
-    if (!event->unit || event->outcome == PLN_FAILED) {
+    if (!pln_debug_left_intact(debugger, event)) {
+        const char *why = event->outcome == PLN_FAILED ? " (failed)" : " (cleanup)";
         if (shown)
-            dump_write(debugger, pass, "Dump After", event->unit ? " (failed)" : " (deleted)", NULL,
-                       NULL);
+            dump_write(debugger, pass, "Dump After", event->unit ? why : " (deleted)", NULL, NULL);
         return false;
     }
     if (!shown && !compares)
@@ -107,6 +114,8 @@ void pln_debug_write_notes(const pln_debugger *debugger)
     }
     if ((options->print_before.first || options->print_after.first) && !debugger->dumped)
         pln_puts(log, "note: nothing was printed, since no chosen step ran on a chosen unit\n");
+    if (options->print_changed && !debugger->captured)
+        pln_puts(log, "note: -print-changed met no unit that the host can print\n");
     if (options->verify_each && !debugger->verified)
         pln_puts(log, "note: -verify-each met no unit that the host can verify\n");
 }

@@ -112,11 +112,12 @@ static pln_status event_before(const pln_event *event, void *data, pln_error *er
     pass->continues = debugger->has_after;
     debugger->has_after = false;
     pln_debug_dump_before(debugger, pass);
-    bool excused = pass->by_name || pln_debug_node(debugger, pass->step)->after_invalidating;
+    const pln_watched *node = pln_debug_node(debugger, pass->step);
+    bool excused = pass->by_name || node->after_invalidating;
     bool refused = false;
     if (pass->continues) {
         pass->invalid = debugger->left_invalid;
-    } else {
+    } else if (!node->cleanup) {
         pass->invalid = !event_verify(debugger, pass, "already before", excused ? NULL : error);
         refused = pass->invalid && !excused;
     }
@@ -133,7 +134,7 @@ static pln_status event_after(const pln_event *event, void *data, pln_error *err
     if (!pass)
         return event_resume(debugger, error);
 
-    bool intact = event->unit && event->outcome != PLN_FAILED;
+    bool intact = pln_debug_left_intact(debugger, event);
     bool changed = pln_debug_dump_after(debugger, pass, event);
     /* Invalid IR is no fault of a pass that says so, or that found it so and left it alone. */
     bool on_purpose = pln_step_pass(pass->step)->leaves_invalid;
@@ -150,7 +151,7 @@ static pln_status event_after(const pln_event *event, void *data, pln_error *err
     const char *word = event->unit ? event_outcomes[outcome] : "deleted the unit";
     pln_debug_trace(debugger, pass, now, word);
     /* Where there is text, the report believes that over what the pass says. */
-    bool from_text = pass->printed && event->unit && outcome <= PLN_CHANGED;
+    bool from_text = pass->printed && intact && outcome <= PLN_CHANGED;
     pln_debug_report_visit(debugger, pass, from_text ? NULL : word, changed);
 
     debugger->just_ended = true;

@@ -105,14 +105,15 @@ pln_status pln_session_write_replay(pln_sink *sink, const pln_step *step, const 
 {
     const pln_session *session = data;
     replay_ref ref;
-    pln_status start = step ? replay_name_cut(session, step, ref) : PLN_ERROR_CUT;
+    pln_status start =
+        step && session->config.reads_dumps ? replay_name_cut(session, step, ref) : PLN_ERROR_CUT;
     if (start == PLN_OK)
         start = replay_try_start(session, step, ref);
     if (start == PLN_ERROR_MEMORY)
         return start;
     bool resumes = start == PLN_OK;
 
-    if (!resumes)
+    if (!resumes && session->config.reads_dumps)
         pln_puts(sink, "# No run can start at that step, so this is the whole compilation.\n");
     pln_puts(sink, "exec ");
     pln_puts_shell(sink, session->program);

@@ -33,14 +33,20 @@ static void steps_number(pln_debugger *debugger, pln_watched *node, const char *
 static void steps_name(pln_debugger *debugger, pln_table *tallies, size_t count)
 {
     bool invalidating = false;
+    size_t cleanup_end = 0;
     for (size_t i = 0; i < count; i++) {
         const pln_step *step = pln_pipeline_node(debugger->pipeline, i);
         const pln_pass *requested = pln_step_history(step).requested;
         const char *name = pln_step_name(step), *label = pln_step_label(step);
         const char *slot = requested ? requested->name : name;
+        if (label && pln_step_pass(step)->shape != PLN_SHAPE_PASS)
+            name = label; /* "group,3" would tell nobody what it holds */
         debugger->nodes[i] =
             (pln_watched){name, debugger->options.print_before_all,
                           debugger->options.print_after_all, .after_invalidating = invalidating};
+        if (i >= cleanup_end && pln_step_is(step, PLN_IS_CLEANUP))
+            cleanup_end = i + 1 + pln_step_span(step);
+        debugger->nodes[i].cleanup = i < cleanup_end;
         invalidating |= pln_step_pass(step)->leaves_invalid;
         size_t instance = steps_count(debugger, tallies, name);
         if (instance)

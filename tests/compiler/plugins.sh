@@ -53,6 +53,11 @@ refused 1 'division is not supported' "$program" -load-pass-plugin="$FAULTY" \
     -disable-pass=div-to-shift -passes-ep-pre-isel=refuse-division
 refused 1 'drop-return' "$program" -load-pass-plugin="$FAULTY" -verify-each \
     -insert-after=isel:drop-return
+refused 134 "step 'crash-on-division' crashed on function 'half'" "$program" -reproducer \
+    -load-pass-plugin="$FAULTY" -disable-pass=div-to-shift -passes-ep-pre-isel=crash-on-division
+holds reproducer-before.ir 'func @half'
+! sh reproducer-replay.sh 2>replayed || fail "the replay did not crash"
+holds replayed "crashed on function 'half'"
 
 skip_unless_output_runs
 for each in "$PROGRAMS"/*.ir; do

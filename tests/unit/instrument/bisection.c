@@ -27,6 +27,11 @@ static void skips_a_group_as_a_whole(void **state)
                 "BISECT: running pass (1) group on function f\n"
                 "BISECT: NOT running pass (2) group on function g\n");
     assert_string_equal(f->functions[0].text, "start\nunreported\ngrown\ngrown\n");
+    assert_logs(f, "lie,group@late(grow),group(idle)", "-opt-bisect-limit=4",
+                "BISECT: running pass (1) late on function f\n"
+                "BISECT: running pass (2) group,1 on function f\n"
+                "BISECT: running pass (3) late on function g\n"
+                "BISECT: running pass (4) group,1 on function g\n");
 }
 
 static void compilations_share_a_log(void **state)

@@ -115,6 +115,8 @@ static void says_why_a_flag_did_nothing(void **state)
                 "note: -filter-print-funcs met no unit named 'h'\n"
                 "note: nothing was printed, since no chosen step ran on a chosen unit\n"
                 "note: -verify-each met no unit that the host can verify\n");
+    assert_logs(*state, "link", "-print-changed",
+                "note: -print-changed met no unit that the host can print\n");
 }
 
 static void verifying_names_the_first_step_that_broke_the_ir(void **state)
@@ -149,6 +151,18 @@ static void verifying_excuses_a_step_in_the_middle_of_another(void **state)
     assert_fails(f, "unseal,nest,grow", "-verify-each", PLN_ERROR_RUN, "after nest");
 }
 
+static void does_not_look_at_what_cleanup_may_have_freed(void **state)
+{
+    fixture *f = *state;
+    assert_logs(f, "idle,spoil[cleanup],group[cleanup](idle)",
+                "-print-before=spoil,group -print-after=spoil -print-changed -verify-each "
+                "-filter-print-funcs=f",
+                "*** IR Dump Before spoil on function f ***\nstart\n"
+                "*** IR Dump After spoil on function f (cleanup) ***\n"
+                "*** IR Dump Before idle,1 on function f (cleanup) ***\n");
+    assert_int_equal(f->module.prints, 2);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -166,6 +180,7 @@ int main(void)
         TEST(verifying_does_not_blame_a_step_for_its_input),
         TEST(verifying_respects_ir_that_is_invalid_on_purpose),
         TEST(verifying_excuses_a_step_in_the_middle_of_another),
+        TEST(does_not_look_at_what_cleanup_may_have_freed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

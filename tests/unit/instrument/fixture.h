@@ -203,6 +203,6 @@ static inline pln_status compile(fixture *f, pln_session_config config, const ch
     return finished ? finished : status;
 }
 
-#define PLAIN_SESSION ((pln_session_config){PLN_SESSION_CONFIG_INIT})
+#define PLAIN_SESSION ((pln_session_config){PLN_SESSION_CONFIG_INIT, .reads_dumps = true})
 
 #endif

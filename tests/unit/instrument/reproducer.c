@@ -149,6 +149,16 @@ static void says_when_it_cannot_be_written(void **state)
                  "'locked-pipeline.txt' is locked");
 }
 
+static void replays_all_unless_the_host_reads_its_dumps(void **state)
+{
+    fixture *f = *state;
+    assert_int_equal(compile(f, (pln_session_config){PLN_SESSION_CONFIG_INIT},
+                             "toy -passes=grow,fail -reproducer=r in.ir"),
+                     PLN_ERROR_RUN);
+    assert_contains(file_text(f, "r-replay.sh"), "\nexec toy -passes=grow,fail \"$@\" -- in.ir\n");
+    assert_string_equal(file_text(f, "r-before.ir"), "start\ngrown\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -163,6 +173,7 @@ int main(void)
         TEST(a_step_that_never_returns_is_a_failure),
         TEST(a_failure_outside_any_pass_has_no_unit),
         TEST(says_when_it_cannot_be_written),
+        TEST(replays_all_unless_the_host_reads_its_dumps),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

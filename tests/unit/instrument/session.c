@@ -32,11 +32,11 @@ static pln_status host(fixture *f, bool layered, const char *command)
 {
     host_options options = {0};
     pln_session_config config = {PLN_SESSION_CONFIG_INIT,
-                                 .reads_dumps = true,
                                  "Usage: toy\n",
                                  &(pln_flag_set){&host_flags, &options},
                                  1,
                                  add_passes,
+                                 .reads_dumps = true,
                                  .data = &options};
     if (layered) {
         config.add_passes = NULL;

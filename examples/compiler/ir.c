@@ -81,16 +81,17 @@ Function *new_function(void)
     return zeroed(sizeof(Function));
 }
 
-void release_since(Function *fn, const union Chunk *mark)
+void release_since(Function *fn, Memory mark)
 {
-    for (union Chunk *chunk; (chunk = fn->memory) != mark; free(chunk))
-        fn->memory = chunk->next;
+    for (union Chunk *chunk; (chunk = fn->memory.chunks) != mark.chunks; free(chunk))
+        fn->memory.chunks = chunk->next;
+    fn->memory = mark;
 }
 
 void free_functions(Function *first)
 {
     for (Function *fn = first; fn; fn = first) {
-        release_since(fn, NULL);
+        release_since(fn, (Memory){0});
         first = fn->next;
         free(fn);
     }
@@ -98,10 +99,20 @@ void free_functions(Function *first)
 
 void *allocate(Function *fn, size_t size)
 {
-    union Chunk *chunk = zeroed(sizeof *chunk + size);
-    chunk->next = fn->memory;
-    fn->memory = chunk;
-    return chunk + 1;
+    enum { CHUNK_SIZE = 4096 };
+    Memory *memory = &fn->memory;
+    size = (size + sizeof(union Chunk) - 1) / sizeof(union Chunk) * sizeof(union Chunk);
+    if (size >= memory->room) {
+        union Chunk *chunk = zeroed(sizeof *chunk + (size > CHUNK_SIZE ? size : CHUNK_SIZE));
+        chunk->next = memory->chunks;
+        memory->chunks = chunk;
+        if (size > CHUNK_SIZE)
+            return chunk + 1;
+        *memory = (Memory){chunk, (char *)(chunk + 1), CHUNK_SIZE};
+    }
+    memory->room -= size;
+    memory->free += size;
+    return memset(memory->free - size, 0, size);
 }
 
 static Table *find_or_add(Function *fn, Table **table, const void *key, size_t size)

@@ -58,6 +58,13 @@ typedef struct Instr {
 
 typedef struct Table Table;
 
+/* A function's memory comes in chunks, so that its instructions lie close together. */
+typedef struct Memory {
+    union Chunk *chunks;
+    char *free;
+    size_t room;
+} Memory;
+
 /* One list of instructions, in which a LABEL starts each block. */
 typedef struct Function {
     Stage stage;
@@ -66,7 +73,7 @@ typedef struct Function {
     const char **names; /* by ID, each with its sigil; the function's own is 0 */
     size_t name_count;
     Table *ids;
-    union Chunk *memory;
+    Memory memory;
     struct Function *next;
 } Function;
 
@@ -79,7 +86,7 @@ void free_functions(Function *first);
 /* Zeroed memory that lasts as long as the function. Exits if there is none. */
 void *allocate(Function *fn, size_t size);
 /* Frees what was allocated since `fn->memory` was `mark`. */
-void release_since(Function *fn, const union Chunk *mark);
+void release_since(Function *fn, Memory mark);
 /* The number that is stored under a key, 0 at first. A table starts as NULL. */
 int64_t *lookup(Function *fn, Table **table, const void *key, size_t size);
 int64_t name_id(Function *fn, const char *name, size_t size);

@@ -161,7 +161,7 @@ static bool check_uses(Function *fn, pln_error *error)
 
 bool verify(Function *fn, pln_error *error)
 {
-    const union Chunk *mark = fn->memory;
+    const Memory mark = fn->memory;
     bool valid = check_layout(fn, error) && check_names(fn, error) && check_phis(fn, error) &&
                  check_uses(fn, error);
     release_since(fn, mark);

@@ -144,7 +144,7 @@ static void invalidate_current(pln_runner *runner, pln_result_filter filter)
 
 void pln_invalidate_changed(pln_runner *runner)
 {
-    const pln_pass *pass = pln_step_pass(runner->top->call->step);
+    const pln_pass *pass = runner->top->call->step->pass;
     if (runner->cache.result_count && !pass->preserves_all)
         invalidate_current(runner, (pln_result_filter){.except = pass->preserves});
 }
@@ -158,13 +158,13 @@ void pln_invalidate_analysis(pln_call *call, const pln_analysis *analysis)
 pln_outcome pln_run_require(void *unit, pln_call *call)
 {
     (void)unit;
-    return pln_analyze(call, pln_step_analysis(call->step)) ? PLN_UNCHANGED : PLN_FAILED;
+    return pln_analyze(call, call->step->detail->analysis) ? PLN_UNCHANGED : PLN_FAILED;
 }
 
 pln_outcome pln_run_invalidate(void *unit, pln_call *call)
 {
     (void)unit;
-    pln_invalidate_analysis(call, pln_step_analysis(call->step));
+    pln_invalidate_analysis(call, call->step->detail->analysis);
     return PLN_UNCHANGED;
 }
 

@@ -100,9 +100,9 @@ static void describe_failure(pln_runner *runner, pln_status status)
     if (at.analysis)
         pln_error_append(error, "analysis '%s' of ", at.analysis->name);
     if (at.step)
-        pln_error_append(error, "step '%s'", pln_step_name(at.step));
-    if (at.step && pln_step_label(at.step))
-        pln_error_append(error, " (%s)", pln_step_label(at.step));
+        pln_error_append(error, "step '%s'", at.step->pass->name);
+    if (at.step && at.step->detail->label)
+        pln_error_append(error, " (%s)", at.step->detail->label);
     pln_error_append(error, " failed");
     /* A loop or a machine function may have no name, where its function has. */
     for (const pln_frame *frame = runner->top; frame > runner->frames; frame--) {

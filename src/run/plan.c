@@ -82,7 +82,7 @@ static pln_status refuse_unit(const pln_call *call, const pln_kind *needed, pln_
 {
     return pln_error_set(error, PLN_ERROR_CHECK,
                          "%s'%s' needs a %s, but the host gives the runner one %s at a time",
-                         call->gate ? "the gated step " : "", pln_step_name(call->step),
+                         call->gate ? "the gated step " : "", call->step->pass->name,
                          pln_kind_noun(needed), pln_kind_noun(call->kind));
 }
 
@@ -115,18 +115,18 @@ static pln_status place_node(const pln_runner *runner, pln_call *call, const pln
     const pln_call *around = call->parent;
     while (around->parent && around->shape != PLN_SHAPE_EACH)
         around = around->parent;
-    const pln_kind *written = around->parent ? (const pln_kind *)pln_step_pass(around->step) : top;
+    const pln_kind *written = around->parent ? (const pln_kind *)around->step->pass : top;
     call->kind = around->each ? written : around->kind;
     if (call->dropped)
         return PLN_OK;
 
-    const pln_pass *pass = pln_step_pass(call->step);
+    const pln_pass *pass = call->step->pass;
     if (written != call->kind && (call->gate || (call->run && pass->unit)))
         return refuse_unit(call, written, error);
     if (call->shape != PLN_SHAPE_EACH)
         return PLN_OK;
     const pln_kind *kind = (const pln_kind *)pass;
-    call->eager = pln_param_flag(pln_step_params(call->step), "eager-inv", false);
+    call->eager = pln_param_flag(call->step->detail->params, "eager-inv", false);
     if (kind == call->kind || pln_kind_encloses(kind, call->kind))
         return PLN_OK;
     return find_enumerator(runner, call, kind, error);

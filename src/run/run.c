@@ -184,7 +184,7 @@ static void remember_skip(pln_runner *runner, const pln_frame *frame)
 
 static void visit_unit(pln_runner *runner, pln_frame *outer, pln_call *group, void *unit)
 {
-    const pln_kind *kind = (const pln_kind *)pln_step_pass(group->step);
+    const pln_kind *kind = (const pln_kind *)group->step->pass;
     pln_frame *frame = pln_push_frame(runner, kind, unit);
     if (!frame)
         return;

@@ -22,18 +22,18 @@ static pln_status copy_unit_types(pln_runner *runner, pln_error *error)
 
 static pln_status construct_steps(const pln_runner *runner, pln_error *error)
 {
-    const pln_registry *registry = pln_pipeline_registry(runner->pipeline);
+    const pln_registry *registry = runner->pipeline->registry;
     for (pln_call *call = runner->root + 1; call != runner->root->end; call++) {
         if (!call->run)
             continue;
-        const pln_binding binding = pln_implementation(registry, pln_step_pass(call->step));
+        const pln_binding binding = pln_implementation(registry, call->step->pass);
         pln_error why;
         why.message[0] = '\0';
         const pln_status status =
             binding.create ? binding.create(call->step, call->data, &call->state, &why) : PLN_OK;
         if (status != PLN_OK)
-            return pln_error_set(error, status, "cannot construct '%s'%s%s",
-                                 pln_step_name(call->step), *why.message ? ": " : "", why.message);
+            return pln_error_set(error, status, "cannot construct '%s'%s%s", call->step->pass->name,
+                                 *why.message ? ": " : "", why.message);
         call->destroy = binding.destroy;
     }
     return PLN_OK;
@@ -148,5 +148,5 @@ void *pln_call_data(const pln_call *call)
 
 void *pln_call_arg(const pln_call *call)
 {
-    return pln_step_arg(call->step);
+    return call->step->detail->arg;
 }

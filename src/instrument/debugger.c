@@ -87,6 +87,21 @@ static pln_status debugger_free(pln_debugger *debugger, pln_error *error)
     return status;
 }
 
+static bool debugger_overwrites(const char *written, const char *path)
+{
+    return written && path && strcmp(path, "-") != 0 && strcmp(written, path) == 0;
+}
+
+pln_status pln_debug_check_spared(const pln_debug_options *options, const char *path,
+                                  pln_error *error)
+{
+    bool traced = debugger_overwrites(options->time_trace, path);
+    if (!traced && !debugger_overwrites(options->html_report, path))
+        return PLN_OK;
+    return pln_error_set(error, PLN_ERROR_USAGE, "-%s would write over '%s', which has another use",
+                         traced ? "time-trace" : "html-report", path);
+}
+
 static void debugger_set_up(pln_debugger *debugger)
 {
     const pln_debug_options *options = &debugger->options;
@@ -96,6 +111,8 @@ static void debugger_set_up(pln_debugger *debugger)
     else if (limit->is_set && limit->value < -1)
         pln_error_set(&debugger->trouble, PLN_ERROR_USAGE,
                       "-opt-bisect-limit takes -1 or more, not %ld", limit->value);
+    else if (debugger_overwrites(options->time_trace, options->html_report))
+        pln_debug_check_spared(options, options->html_report, &debugger->trouble);
     else
         pln_debug_study_steps(debugger);
 

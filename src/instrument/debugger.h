@@ -113,6 +113,9 @@ void pln_debug_check(pln_debugger *debugger, const pln_sink *sink);
 void pln_debug_send(pln_debugger *debugger, const pln_sink *draft, pln_sink *sink);
 bool pln_debug_open(pln_debugger *debugger, pln_output *output, const char *path, bool append);
 void pln_debug_close(pln_debugger *debugger, pln_output *output);
+/* Refuses options that name `path`, which may be NULL, as the trace or the report. */
+pln_status pln_debug_check_spared(const pln_debug_options *options, const char *path,
+                                  pln_error *error);
 
 /* steps.c */
 void pln_debug_study_steps(pln_debugger *debugger);

@@ -114,6 +114,10 @@ void pln_debug_write_notes(const pln_debugger *debugger)
     }
     if ((options->print_before.first || options->print_after.first) && !debugger->dumped)
         pln_puts(log, "note: nothing was printed, since no chosen step ran on a chosen unit\n");
+    if (options->filter_print_funcs.first && !options->print_before.first &&
+        !options->print_after.first && !options->print_before_all && !options->print_after_all &&
+        !options->print_changed && !options->html_report)
+        pln_puts(log, "note: -filter-print-funcs has no dump or report to narrow\n");
     if (options->print_changed && !debugger->captured)
         pln_puts(log, "note: -print-changed met no unit that the host can print\n");
     if (options->verify_each && !debugger->verified)

@@ -1,4 +1,5 @@
 /* From a command line to a runner with a debugger on it. */
+#include "instrument/debugger.h"
 #include "instrument/session_state.h"
 
 #include <passline/print.h>
@@ -80,7 +81,11 @@ static pln_status session_obey(pln_session *session, pln_error *error)
         return pln_error_set(error, PLN_ERROR_USAGE, "this program has no output for information");
     if (session->help)
         return session_write_help(session, error);
-    if (pln_load_plugins(session->registry, config->options, error) ||
+    for (const char *const *input = pln_args_operands(session->args); *input; input++)
+        if (pln_debug_check_spared(&session->debug, *input, error))
+            return error->status;
+    if (pln_debug_check_spared(&session->debug, config->options->passes_file, error) ||
+        pln_load_plugins(session->registry, config->options, error) ||
         !(session->pipeline = pln_session_build(session, NULL, error)))
         return error->status;
     if (session->print_pipeline == SESSION_EXPLAIN)

@@ -115,6 +115,8 @@ static void says_why_a_flag_did_nothing(void **state)
                 "note: -filter-print-funcs met no unit named 'h'\n"
                 "note: nothing was printed, since no chosen step ran on a chosen unit\n"
                 "note: -verify-each met no unit that the host can verify\n");
+    assert_logs(*state, "grow", "-filter-print-funcs=f",
+                "note: -filter-print-funcs has no dump or report to narrow\n");
     assert_logs(*state, "link", "-print-changed",
                 "note: -print-changed met no unit that the host can print\n");
 }

@@ -149,6 +149,21 @@ static void needs_from_the_host_only_what_the_flags_use(void **state)
     assert_null(session);
 }
 
+static void no_output_takes_the_place_of_another_file(void **state)
+{
+    static const char *const commands[] = {"toy -html-report=x -time-trace=x",
+                                           "toy in.ir x -html-report=x",
+                                           "toy -passes-file=x -time-trace=x"};
+    fixture *f = *state;
+    for (size_t i = 0; i < PLN_COUNT(commands); i++) {
+        assert_int_equal(compile(f, PLAIN_SESSION, commands[i]), PLN_ERROR_USAGE);
+        assert_contains(f->error.message, "would write over 'x'");
+        assert_string_equal(f->files[0].path, "");
+    }
+    assert_ok(compile(f, PLAIN_SESSION, "toy - -passes=grow -html-report=- -time-trace=-"),
+              &f->error);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -158,6 +173,7 @@ int main(void)
         TEST(each_stage_of_starting_can_refuse),
         TEST(gives_the_operands_and_the_alias_chain),
         TEST(needs_from_the_host_only_what_the_flags_use),
+        TEST(no_output_takes_the_place_of_another_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

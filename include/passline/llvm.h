@@ -82,6 +82,7 @@ typedef struct pln_llvm_config {
     pln_llvm_file_type file_type; /* a pipeline that stops early gives MIR instead */
     const char *split_dwarf_file; /* turns split DWARF on: the name that debuggers look for */
     bool separate_dwarf;          /* gives the split part as an object of its own */
+    bool follows_code_model_flag; /* a module's "Code Model" wins over the machine's, as in llc */
     /* For printing passes, and for warnings that the module's context does not handle. */
     pln_sink *log;
     void *context; /* for pln_call_context */

@@ -120,10 +120,11 @@ pln_builder *pln_llvm_builder_new(const pln_registry *registry, LLVMTargetMachin
     pln_error error;
     pln_buffer unused = {0};
     const pln_llvm_config defaults = {PLN_LLVM_CONFIG_INIT};
-    pln_engine *engine = pln_engine_new(
-        machine, &(const pln_engine_config){&layer.options, &defaults, &unused, &unused}, &error);
+    const pln_engine_config config = {&layer.options, &defaults, &unused, &unused};
+    LLVMTargetMachineRef copy = pln_shim_copy_machine(machine, &layer.options, &error);
+    pln_engine *engine = copy ? pln_engine_new(copy, &config, &error) : NULL;
     if (engine)
-        layer.facts = pln_shim_machine_facts(pln_engine_machine(engine));
+        layer.facts = pln_shim_machine_facts(copy);
     pln_builder *builder = engine && layer.uses_hooks
                                ? new_with_hooks(registry, &layer, layer.llvm.hooks)
                                : pln_builder_new(registry);
@@ -132,6 +133,7 @@ pln_builder *pln_llvm_builder_new(const pln_registry *registry, LLVMTargetMachin
     if (pln_builder_status(builder) == PLN_OK)
         set_up(builder, &layer, engine);
     pln_engine_free(engine);
+    LLVMDisposeTargetMachine(copy);
     return builder;
 }
 

@@ -1,60 +1,7 @@
-/* Compiles modules, and decides when the pass objects can serve another. */
+/* Makes compilers, and compiles modules. */
 #include "llvm/compiler.h"
 
 #include <string.h>
-
-/* ---- Keeping the engine ---- */
-
-/* The targets on which tests/llvm shows a kept engine to give the bytes of a new one. */
-static bool is_lasting_target(const pln_shim_facts *facts)
-{
-    return pln_is_one_of(" x86 aarch64 ppc riscv arm ", facts->arch) &&
-           facts->object_format <= PLN_COFF;
-}
-
-/* A machine numbers the sections of assembly, and never forgets a collector or a retained global.
- */
-static bool can_keep_engine(const pln_llvm_compiler *compiler, const pln_shim_survey *survey)
-{
-    return compiler->config.file_type == PLN_LLVM_OBJECT && !compiler->layer->stops_early &&
-           !compiler->layer->takes_mir && is_lasting_target(&compiler->layer->facts) &&
-           !survey->mixed_fp_modes && !survey->has_gc && !survey->has_used_list;
-}
-
-static void drop_engine(pln_llvm_compiler *compiler)
-{
-    pln_engine_free(compiler->engine);
-    compiler->engine = NULL;
-}
-
-static pln_status make_engine(pln_llvm_compiler *compiler, pln_error *error)
-{
-    const pln_engine_config config = {&compiler->layer->options, &compiler->config,
-                                      &compiler->output, &compiler->dwarf_output};
-    compiler->engine = pln_engine_new(compiler->machine, &config, error);
-    if (!compiler->engine)
-        return error->status;
-    compiler->engine_is_used = false;
-    compiler->builds++;
-    pln_status status =
-        pln_engine_listed_count(compiler->engine) == compiler->layer->listed_count
-            ? pln_fill_engine(compiler, error)
-            : pln_error_set(error, PLN_ERROR_USAGE, "the pipeline was built for another machine");
-    if (status != PLN_OK)
-        drop_engine(compiler);
-    return status;
-}
-
-static pln_status ready_engine(pln_llvm_compiler *compiler, const pln_shim_survey *survey,
-                               pln_error *error)
-{
-    if (compiler->engine_is_used &&
-        (survey->mixed_fp_modes || survey->kept_inputs != compiler->kept_inputs))
-        drop_engine(compiler);
-    pln_status status = compiler->engine ? PLN_OK : make_engine(compiler, error);
-    compiler->kept_inputs = survey->kept_inputs;
-    return status;
-}
 
 /* ---- Making a compiler ---- */
 
@@ -102,7 +49,7 @@ static pln_status set_up(pln_llvm_compiler *compiler, LLVMTargetMachineRef machi
          pln_shim_optimize(compiler->machine, pln_step_params(compiler->middle_end), NULL, NULL,
                            error)))
         return error->status;
-    return make_engine(compiler, error);
+    return pln_make_engine(compiler, error);
 }
 
 pln_llvm_compiler *pln_llvm_compiler_new(const pln_pipeline *pipeline, LLVMTargetMachineRef machine,
@@ -133,7 +80,7 @@ void pln_llvm_compiler_free(pln_llvm_compiler *compiler)
 {
     if (!compiler)
         return;
-    drop_engine(compiler);
+    pln_keep_only(compiler, PLN_KEEP_NOTHING);
     LLVMDisposeTargetMachine(compiler->machine);
     pln_runner_free(compiler->host_runner);
     pln_pipeline_free(compiler->host_pipeline);
@@ -170,20 +117,15 @@ static pln_status run_passes(pln_llvm_compiler *compiler, pln_llvm_input *mir, c
         return error->status;
     if (compiler->failure.status != PLN_OK)
         return compiler->failure.status;
-    pln_shim_survey survey = pln_shim_survey_module(compiler->module);
-    if (ready_engine(compiler, &survey, error) != PLN_OK)
+    pln_engine_job job = {compiler->module, path, .data = compiler,
+                          .may_optimize =
+                              compiler->instrument.should_run ? pln_may_optimize : NULL};
+    if (pln_ready_engine(compiler, &job, error) != PLN_OK)
         return error->status;
     pln_properties properties = 0;
     if (mir && (pln_engine_read_mir(compiler->engine, mir, &properties, error) ||
                 pln_check_input(compiler, true, properties, error)))
         return error->status;
-    compiler->keeps_engine = can_keep_engine(compiler, &survey);
-    /* Shortcuts pay only on many modules, so an engine's first takes none. */
-    bool takes_shortcuts = compiler->engine_is_used && compiler->survey_holds;
-    compiler->engine_is_used = true;
-    const pln_engine_job job = {compiler->module, path, takes_shortcuts ? survey.contents : ~0U,
-                                compiler->instrument.should_run ? pln_may_optimize : NULL,
-                                compiler};
     return pln_engine_run(compiler->engine, &job, error);
 }
 
@@ -195,13 +137,11 @@ static pln_status generate(pln_llvm_compiler *compiler, pln_llvm_input *mir, con
         (!compiler->layer->options.disable_verify &&
          !pln_shim_verify_module(compiler->module, error)))
         return error->status;
-    compiler->keeps_engine = false;
     compiler->failure.status = PLN_OK;
     pln_watch_module(compiler);
     pln_status status = run_passes(compiler, mir, path, error);
     pln_watch_module_end(compiler, status == PLN_OK ? NULL : error);
-    if (!compiler->keeps_engine || compiler->failure.status != PLN_OK)
-        drop_engine(compiler);
+    pln_keep_only(compiler, compiler->failure.status ? PLN_KEEP_NOTHING : compiler->keeping);
     if (compiler->failure.status != PLN_OK)
         *error = compiler->failure;
     return compiler->failure.status;

@@ -13,12 +13,14 @@ typedef struct pln_planned {
     bool is_skippable;
 } pln_planned;
 
+typedef enum pln_keeping { PLN_KEEP_NOTHING, PLN_KEEP_MACHINE, PLN_KEEP_PASSES } pln_keeping;
+
 struct pln_llvm_compiler {
     const pln_allocator *allocator;
     const pln_pipeline *pipeline;
     const pln_layer *layer;
     pln_llvm_config config;
-    LLVMTargetMachineRef machine; /* never used to compile: each engine copies it */
+    LLVMTargetMachineRef machine; /* only ever copied */
 
     const pln_step *middle_end; /* the `ir-passes` step, or NULL */
     pln_planned *plan;
@@ -30,10 +32,11 @@ struct pln_llvm_compiler {
     pln_pipeline *host_pipeline;
     pln_runner *host_runner;
 
-    pln_engine *engine; /* NULL between modules if it could not be kept */
-    bool engine_is_used;
-    bool keeps_engine;    /* after the compilation in progress */
-    uint64_t kept_inputs; /* of the modules that it has compiled */
+    LLVMTargetMachineRef working_machine; /* these two are NULL if they could not be kept */
+    pln_engine *engine;
+    bool machine_is_used, passes_are_used;
+    uint64_t settings;   /* of the modules that the machine has compiled */
+    pln_keeping keeping; /* after the compilation in progress */
     size_t builds;
     pln_buffer output, dwarf_output;
 
@@ -52,6 +55,13 @@ pln_status pln_make_plan(pln_llvm_compiler *compiler, pln_error *error);
 /* Refuses input that the plan cannot start from. */
 pln_status pln_check_input(const pln_llvm_compiler *compiler, bool is_mir,
                            pln_properties properties, pln_error *error);
+
+/* ---- reuse.c: `error` is never NULL, and after one nothing may be kept ---- */
+
+pln_status pln_make_engine(pln_llvm_compiler *compiler, pln_error *error);
+/* Makes sure that there is an engine fit for the job's module, and completes the job. */
+pln_status pln_ready_engine(pln_llvm_compiler *compiler, pln_engine_job *job, pln_error *error);
+void pln_keep_only(pln_llvm_compiler *compiler, pln_keeping keeping);
 
 /* ---- objects.c ---- */
 

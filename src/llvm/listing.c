@@ -136,7 +136,8 @@ static const pln_pass *descriptor(pln_builder *builder, const char *name,
         pln_find_pass(pln_builder_registry(builder), catalogue_name(name), NULL);
     if (!known && described->is_selector)
         known = &pln_pass_isel;
-    pln_pass pass = {name, described->unit, .optional = pln_is_one_of(later_optional_passes, name)};
+    pln_pass pass = {name, described->unit ? described->unit : &pln_function,
+                     .optional = pln_is_one_of(later_optional_passes, name)};
     if (known)
         pass = *known;
     else if (described->unit == &pln_machine_function)

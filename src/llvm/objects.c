@@ -119,8 +119,8 @@ static pln_status make_object(pln_planned *planned, bool in_machine_code, pln_sh
 static pln_outcome note_fallback(void *function, void *data)
 {
     pln_llvm_compiler *compiler = ((pln_planned *)data)->compiler;
-    if (pln_engine_failed_isel(compiler->engine, function))
-        compiler->keeps_engine = false;
+    if (compiler->keeping == PLN_KEEP_PASSES && pln_engine_failed_isel(compiler->engine, function))
+        compiler->keeping = PLN_KEEP_MACHINE;
     return PLN_UNCHANGED;
 }
 

@@ -37,9 +37,9 @@ enum {
 
 /* What in a module bears on the state that LLVM keeps from one module to the next. */
 typedef struct pln_shim_survey {
-    uint64_t kept_inputs; /* a hash of what a machine reads once and then keeps */
-    bool mixed_fp_modes;  /* its functions differ in fast-math attributes */
-    bool has_gc, has_used_list;
+    uint64_t settings;   /* a hash of its flags and fast-math attributes, which LLVM remembers */
+    bool mixed_fp_modes; /* its functions differ in those attributes */
+    bool has_gc, has_used_list, has_debug_info;
     unsigned contents; /* PLN_HAS_ bits */
 } pln_shim_survey;
 
@@ -70,7 +70,7 @@ pln_shim_pass *pln_shim_registered_pass(const char *argument);
 void pln_shim_describe(pln_shim_pass *pass, pln_shim_description *description);
 void pln_shim_delete_pass(pln_shim_pass *pass);
 
-/* ---- The engine: a private machine, and a pass manager for it ---- */
+/* ---- The engine: a pass manager and its passes ---- */
 
 typedef struct pln_engine pln_engine;
 
@@ -80,11 +80,11 @@ typedef struct pln_engine_config {
     pln_buffer *output, *dwarf_output;
 } pln_engine_config;
 
-/* What `config` points to must outlive the engine. NULL on failure. */
+/* The engine changes the machine. That, and what `config` points to, must outlive it. NULL on
+   failure. */
 pln_engine *pln_engine_new(LLVMTargetMachineRef machine, const pln_engine_config *config,
                            pln_error *error);
 void pln_engine_free(pln_engine *engine);
-LLVMTargetMachineRef pln_engine_machine(const pln_engine *engine);
 
 /* The passes that the target asks for, up to the assembly printer. */
 size_t pln_engine_listed_count(const pln_engine *engine);
@@ -117,8 +117,9 @@ void pln_engine_add(pln_engine *engine, pln_shim_pass *pass, unsigned works_on);
 
 typedef struct pln_engine_job {
     LLVMModuleRef module;
-    const char *path;                 /* CodeView records it */
-    unsigned contents;                /* PLN_HAS_ bits */
+    const char *path;  /* CodeView records it */
+    unsigned contents; /* PLN_HAS_ bits */
+    bool machine_is_used;
     bool (*may_optimize)(void *data); /* if set, asked by each pass that can be skipped */
     void *data;
 } pln_engine_job;

@@ -109,10 +109,8 @@ pln_outcome pln_after_pass(void *unit, void *data)
 void pln_llvm_watch(pln_llvm_compiler *compiler, const pln_instrument *instrument)
 {
     pln_copy_sized(&compiler->instrument, sizeof compiler->instrument, instrument);
-    if (compiler->is_watched != (instrument != NULL)) {
-        pln_engine_free(compiler->engine);
-        compiler->engine = NULL;
-    }
+    if (compiler->is_watched != (instrument != NULL))
+        pln_keep_only(compiler, PLN_KEEP_MACHINE);
     compiler->is_watched = instrument != NULL;
 }
 

@@ -32,7 +32,7 @@ def folder():
 
 
 def run(*words, **options):
-    return subprocess.run([str(word) for word in words], capture_output=True, timeout=300,
+    return subprocess.run([str(word) for word in words], capture_output=True, timeout=60,
                           env=dict(os.environ, LLVM_DISABLE_SYMBOLIZATION="1"), **options)
 
 
@@ -61,14 +61,25 @@ def random_module(seed):
     return path
 
 
-def reference(source, *flags):
-    """What llc writes, or None if it fails or hangs."""
+def reference(source, *flags, path=None):
+    """What llc writes, or None if it fails or hangs. With a path it writes through that file."""
     try:
-        result = subprocess.run([LLC, *flags, source, "-o", "-"], capture_output=True, timeout=30,
-                                env={"LLVM_DISABLE_SYMBOLIZATION": "1"})
+        result = subprocess.run([LLC, *flags, source, "-o", path or "-"], capture_output=True,
+                                timeout=20, env={"LLVM_DISABLE_SYMBOLIZATION": "1"})
     except subprocess.TimeoutExpired:
         return None
-    return result.stdout if result.returncode == 0 else None
+    if result.returncode != 0:
+        return None
+    return taken(path) if path else result.stdout
+
+
+def taken(path):
+    """Removes a file, and gives what it held, if it was there."""
+    if not path.exists():
+        return None
+    held = path.read_bytes()
+    path.unlink()
+    return held
 
 
 class Comparison(unittest.TestCase):
@@ -93,16 +104,19 @@ def output_of(*words):
 
 
 def singly_and_together(sources, flags, own_flags=(), singles=None):
-    """Compares the objects of one batch with llc's, and those of the first `singles` alone."""
-    expected = {source: reference(source, "-filetype=obj", *flags) for source in sources}
+    """Compares the objects of one batch with llc's, and those of the first `singles` alone. Both
+    programs write to one path, since some objects record it."""
+    out = folder()
+    paths = {source: out / f"{source.stem}.o" for source in sources}
+    expected = {source: reference(source, "-filetype=obj", *flags, path=paths[source])
+                for source in sources}
     usable = [source for source in sources if expected[source] is not None]
     words = ["-filetype=obj", *flags, *own_flags]
-    out = folder()
-    batch = run(OURS, *words, *usable, f"--out-dir={out}") if usable else None
+    errors = run(OURS, *words, *usable, f"--out-dir={out}").stderr[:300] if usable else ""
     for source in sources:
-        made = out / f"{source.stem}.o"
-        cause = "" if made.exists() or not batch else batch.stderr.decode(errors="replace")[:300]
-        yield (f"in a batch: {' '.join(words)} {source.name} {cause}", expected[source],
-               made.read_bytes() if made.exists() else None)
+        yield (f"in a batch: {' '.join(words)} {source.name} {errors}", expected[source],
+               taken(paths[source]))
     for source in usable[:singles]:
-        yield f"alone: {' '.join(words)} {source.name}", expected[source], output_of(*words, source)
+        errors = run(OURS, *words, source, "-o", paths[source]).stderr[:300]
+        yield (f"alone: {' '.join(words)} {source.name} {errors}", expected[source],
+               taken(paths[source]))

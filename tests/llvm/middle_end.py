@@ -49,7 +49,8 @@ def printed(pipeline):
 class MiddleEnd(Comparison):
     def test_same_object_as_opt_and_llc(self):
         self.compare(same_as_opt, [
-            (unoptimized(program, triple, *debug), "default<O2>", "-passes-ep-peephole=instsimplify")
+            (unoptimized(program, triple, *debug), "default<O2>",
+             "-passes-ep-peephole=instsimplify")
             for triple in (FOUR if WIDE else FOUR[:2]) for program in PROGRAMS
             for debug in ((), ("-g",)) if WIDE or not debug])
 

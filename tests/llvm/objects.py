@@ -2,8 +2,9 @@
 
 import unittest
 
-from harness import (AARCH64, FOUR, PROGRAMS, VERSION, WIDE, X86, Comparison, folder, from_c, must,
-                     output_of, random_module, reference, singly_and_together, LLC, OURS)
+from harness import (AARCH64, FOUR, LLC, OURS, PROGRAMS, RISCV, VERSION, WIDE, X86, Comparison,
+                     folder, from_c, must, output_of, random_module, reference,
+                     singly_and_together)
 
 SEVEN = FOUR + ("armv7-linux-gnueabihf", "mipsel-linux-gnu", "wasm32-unknown-unknown")
 RELATIVES = ("i686-linux-gnu", "x86_64-apple-macosx11", "arm64-apple-macosx11",
@@ -41,21 +42,24 @@ def programs_for(triple, level):
     flags = ("-O0",) if level == "-O0" else ("-O2",)
     turn = LEVELS.index(level)
     return [from_c(program, triple, *flags, *debug)
-            for i, program in enumerate(PROGRAMS) for debug in ((), ("-g",))
+            for debug in ((), ("-g",)) for i, program in enumerate(PROGRAMS)
             if WIDE or (i + turn) % 2 == len(debug)]
 
 
 def at_level(triple, level, *own_flags):
     turn = LEVELS.index(level)
-    seeds = range(turn * 8, turn * 8 + 8) if WIDE else (turn,)
+    seeds = range(turn * 8, turn * 8 + 8) if WIDE else (turn, turn + 4)
     sources = programs_for(triple, level) + [random_module(seed) for seed in seeds]
-    if not WIDE:
-        sources = sources[turn:] + sources[:turn]
+    if turn % 2:
+        sources.reverse()
     return singly_and_together(sources, (f"-mtriple={triple}", level), own_flags,
                                None if WIDE else 1)
 
 
 def with_options(triple, options, *own_flags):
+    if triple == RISCV and VERSION > 15:
+        # llc leaves the machine-cp that has a parameter, and Passline on purpose does not.
+        options = tuple(flag for flag in options if flag != "-disable-copyprop")
     sources = programs_for(triple, "-O2") + ([random_module(40)] if WIDE else [])
     return singly_and_together(sources, (f"-mtriple={triple}", *options), own_flags, 0)
 
@@ -105,7 +109,8 @@ class OwnList(Comparison):
 @unittest.skipUnless(VERSION == 15, "the hook tables describe LLVM 15")
 class HookTables(Comparison):
     def test_levels(self):
-        cases = [(triple, level) for triple in FOUR for level in LEVELS] + in_turn(RELATIVES, LEVELS)
+        cases = [(triple, level) for triple in FOUR for level in LEVELS]
+        cases += in_turn(RELATIVES, LEVELS)
         self.compare(at_level, [(*case, "--hooks=passline") for case in cases])
 
     def test_options(self):

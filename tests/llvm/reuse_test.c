@@ -7,7 +7,9 @@
     "define double @f(double %x, i32 %n) " attributes " {\n"                                       \
     " %slot = alloca i32\n store i32 %n, ptr @counter\n call void @use(ptr %slot)\n"               \
     " %y = fdiv double %x, 3.0\n %z = call double @llvm.sqrt.f64(double %y)\n"                     \
-    " %r = call double @llvm.rint.f64(double %z)\n ret double %r }\n"                              \
+    " %r = call double @llvm.rint.f64(double %z)\n %a = fmul double %r, %x\n br label %last\n "    \
+    "last: %b = fadd double %a, %y\n"                                                              \
+    " ret double %b }\n"                                                                           \
     "declare double @llvm.sqrt.f64(double)\n declare double @llvm.rint.f64(double)\n"
 
 #define DEBUG_INFO(attributes, flag)                                                               \
@@ -31,10 +33,7 @@ static const sample samples[] = {
     {"", SAMPLE},
     {"", FUNCTION("")},
     {"", ""},
-    {"", DEBUG_INFO("nounwind", "!\"Dwarf Version\", i32 3")},
     {"", FUNCTION("nounwind optsize minsize")},
-    {"linux", DEBUG_INFO("uwtable", "!\"Dwarf Version\", i32 5")},
-    {"windows", DEBUG_INFO("", "!\"CodeView\", i32 1")},
     {"", FUNCTION("noinline optnone")},
     {"", FUNCTION("sspreq \"frame-pointer\"=\"all\"")},
     {"", "module asm \".long 7\"\n" FUNCTION("")},
@@ -67,25 +66,30 @@ static const sample samples[] = {
     {"", "define i32 @f(ptr %p) { %x = atomicrmw nand ptr %p, i32 1 seq_cst\n ret i32 %x }"},
     {"", "define i1 @f(i32 %x) { %y = call i1 @llvm.is.constant.i32(i32 %x)\n ret i1 %y }\n"
          "declare i1 @llvm.is.constant.i32(i32)"},
-    {"", WITH_FLAG("!\"PIC Level\", i32 2")},
     {"x86_64", FUNCTION("\"target-cpu\"=\"skylake\" \"target-features\"=\"+avx2\"")},
     {"x86_64-linux", FUNCTION("\"target-features\"=\"+retpoline-indirect-calls\"")},
     {"x86_64-linux", FUNCTION("\"split-stack\"")},
     {"x86_64-linux", FUNCTION("\"patchable-function-entry\"=\"2\" \"function-instrument\"="
                               "\"xray-always\"")},
-    {"x86_64-linux", WITH_FLAG("!\"cf-protection-branch\", i32 1")},
     {"x86_64", "declare void @llvm.experimental.stackmap(i64, i32, ...)\n define void @f(i64 %x) {"
                "call void (i64, i32, ...) @llvm.experimental.stackmap(i64 1, i32 0, i64 %x)\n"
                "ret void }"},
     {"aarch64", FUNCTION("\"target-cpu\"=\"cortex-a57\" \"target-features\"=\"+lse,+sve\"")},
-    {"aarch64-linux", WITH_FLAG("!\"branch-target-enforcement\", i32 1")},
     {"powerpc64le", FUNCTION("\"target-cpu\"=\"pwr10\"")},
     {"riscv", FUNCTION("\"target-features\"=\"+m,+c,+f,+d,+relax\"")},
     {"armv7", FUNCTION("\"target-features\"=\"+thumb-mode,+neon\"")},
 };
 
-/* After or before each of these, the compiler starts again. */
+/* After or before each of these, the compiler makes its passes again, or its machine too. */
 static const sample unsettling[] = {
+    {"", DEBUG_INFO("nounwind", "!\"Dwarf Version\", i32 3")},
+    {"linux", DEBUG_INFO("uwtable", "!\"Dwarf Version\", i32 5")},
+    {"windows", DEBUG_INFO("", "!\"CodeView\", i32 1")},
+    {"", WITH_FLAG("!\"PIC Level\", i32 2")},
+    {"x86_64-linux", WITH_FLAG("!\"cf-protection-branch\", i32 1")},
+    {"aarch64-linux", WITH_FLAG("!\"branch-target-enforcement\", i32 1")},
+    {"windows", WITH_FLAG("!\"cfguard\", i32 2")},
+    {"", FUNCTION("\"no-signed-zeros-fp-math\"=\"true\" \"unsafe-fp-math\"=\"true\"")},
     {"", FUNCTION("\"unsafe-fp-math\"=\"true\" \"no-nans-fp-math\"=\"true\"")},
     {"", FUNCTION("") "define void @g() \"unsafe-fp-math\"=\"true\" { ret void }"},
     {"", WITH_FLAG("!\"override-stack-alignment\", i32 64")},
@@ -94,9 +98,7 @@ static const sample unsettling[] = {
      "@llvm.used = appending global [1 x ptr] [ptr @f], section \"llvm.metadata\"\n" FUNCTION("")},
     {"riscv", WITH_FLAG("!\"SmallDataLimit\", i32 0")},
     {"riscv", WITH_FLAG("!\"SmallDataLimit\", i32 64")},
-    {"riscv64",
-     FUNCTION("\"target-features\"=\"+f,+d\"") "!llvm.module.flags = !{!0}\n"
-                                               "!0 = !{i32 1, !\"target-abi\", !\"lp64d\"}"},
+    {"riscv64", WITH_FLAG("!\"target-abi\", !\"lp64\"")},
 };
 
 static void assert_as_new(fixture *f, const char *triple, const sample *next)
@@ -137,6 +139,7 @@ static void check_target(fixture *f, const char *triple, LLVMCodeGenOptLevel lev
     size_t most = pln_pipeline_find(f->pipeline, "irtranslator") ? PLN_COUNT(samples) / 3 : 1;
     assert_true(pln_llvm_compiler_builds(f->compiler) <= most);
     for (size_t i = 0; i < PLN_COUNT(unsettling); i++) {
+        assert_as_new(f, triple, &unsettling[i]);
         assert_as_new(f, triple, &unsettling[i]);
         assert_as_new(f, triple, &samples[1]);
     }

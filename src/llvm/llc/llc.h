@@ -30,11 +30,10 @@ typedef struct command {
     size_t input_count;
 } command;
 
-/* A machine, and all that is built for it. Inputs with the same triple and code model share one. */
+/* A machine, and all that is built for it. Inputs with the same triple share one. */
 typedef struct target {
     struct target *next;
     char *triple; /* as the input spells it */
-    pln_code_model code_model;
     LLVMTargetMachineRef machine;
     pln_pipeline *pipeline;
     pln_llvm_compiler *compiler;
@@ -57,7 +56,7 @@ void print_help(pln_sink *out);
 /* ---- targets.c ---- */
 
 /* Finds or makes the target's machine, but not yet its pipeline. NULL on failure. */
-target *target_for(program *self, const char *triple, pln_code_model code_model, pln_error *error);
+target *target_for(program *self, const char *triple, pln_error *error);
 pln_status build_pipeline(program *self, target *chosen, pln_error *error);
 pln_status make_compiler(program *self, target *chosen, pln_error *error);
 void free_targets(program *self);
@@ -78,7 +77,6 @@ LLVMTargetMachineRef new_machine(const command *self, const char *triple, pln_er
 /* Gives the module the machine's triple if the command names one, and its functions the
    attributes that the flags ask for. */
 void apply_flags(const command *self, LLVMTargetMachineRef machine, LLVMModuleRef module);
-pln_code_model code_model_of(LLVMModuleRef module);
 bool is_for_windows(LLVMTargetMachineRef machine);
 
 PLN_END_DECLS

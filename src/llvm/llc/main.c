@@ -114,7 +114,7 @@ static pln_status check_outputs_differ(const command *self, pln_error *error)
 
 static LLVMTargetMachineRef machine_for(const char *triple, void *self, pln_error *error)
 {
-    const target *chosen = target_for(self, triple, PLN_CODE_UNSET, error);
+    const target *chosen = target_for(self, triple, error);
     return chosen ? chosen->machine : NULL;
 }
 
@@ -155,8 +155,7 @@ static pln_status process(program *self, const char *name, pln_sink *out, bool *
                                       .machine_for = machine_for, .data = self};
     pln_llvm_input *input = pln_llvm_read(context, &reading, error);
     LLVMModuleRef module = input ? pln_llvm_input_module(input) : NULL;
-    target *chosen =
-        module ? target_for(self, LLVMGetTarget(module), code_model_of(module), error) : NULL;
+    target *chosen = module ? target_for(self, LLVMGetTarget(module), error) : NULL;
     pln_status status = chosen ? PLN_OK : error->status;
     if (chosen && only_describes(asked)) {
         status = describe(self, chosen, out, error);
@@ -225,7 +224,7 @@ static pln_status run(program *self, pln_sink *out, int *result, pln_error *erro
     } else if (prepare(self, error) != PLN_OK) {
         return error->status;
     } else if (only_describes(asked) && pln_args_operand_count(asked->args) == 0) {
-        return describe(self, target_for(self, "", PLN_CODE_UNSET, error), out, error);
+        return describe(self, target_for(self, "", error), out, error);
     } else {
         *result = process_all(self, out);
     }

@@ -120,12 +120,6 @@ void apply_flags(const command *self, LLVMTargetMachineRef machine, LLVMModuleRe
                                    *unwrap(module));
 }
 
-pln_code_model code_model_of(LLVMModuleRef module)
-{
-    const auto model = unwrap(module)->getCodeModel();
-    return model ? pln_code_model(PLN_CODE_TINY + (*model - CodeModel::Tiny)) : PLN_CODE_UNSET;
-}
-
 bool is_for_windows(LLVMTargetMachineRef machine)
 {
     return machine_of(machine).getTargetTriple().isOSWindows();

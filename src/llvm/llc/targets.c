@@ -4,21 +4,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-target *target_for(program *self, const char *triple, pln_code_model code_model, pln_error *error)
+target *target_for(program *self, const char *triple, pln_error *error)
 {
     if (self->command.codegen.triple)
         triple = "";
-    if (self->command.codegen.code_model)
-        code_model = self->command.codegen.code_model;
     for (target *known = self->targets; known; known = known->next)
-        if (known->code_model == code_model && strcmp(known->triple, triple) == 0)
+        if (strcmp(known->triple, triple) == 0)
             return known;
     target *added = malloc(sizeof *added);
     if (!added) {
         pln_error_no_memory(error);
         return NULL;
     }
-    *added = (target){self->targets, strdup(triple), code_model};
+    *added = (target){self->targets, strdup(triple)};
     if (!added->triple)
         pln_error_no_memory(error);
     else
@@ -34,12 +32,9 @@ pln_status build_pipeline(program *self, target *chosen, pln_error *error)
 {
     if (chosen->pipeline)
         return PLN_OK;
-    pln_codegen_options codegen = self->command.codegen;
-    pln_llvm_options options = self->command.llvm;
-    codegen.code_model = chosen->code_model;
-    options.codegen = &codegen;
-    chosen->pipeline =
-        pln_llvm_build(pln_llvm_builder_new(self->registry, chosen->machine, &options), error);
+    pln_builder *builder =
+        pln_llvm_builder_new(self->registry, chosen->machine, &self->command.llvm);
+    chosen->pipeline = pln_llvm_build(builder, error);
     return chosen->pipeline ? PLN_OK : error->status;
 }
 
@@ -50,9 +45,10 @@ pln_status make_compiler(program *self, target *chosen, pln_error *error)
         return PLN_OK;
     if (build_pipeline(self, chosen, error) != PLN_OK)
         return error->status;
-    const pln_llvm_config config = {PLN_LLVM_CONFIG_INIT, (pln_llvm_file_type)asked->file_type,
-                                    asked->split_dwarf_file, asked->split_dwarf_output != NULL,
-                                    &self->log};
+    const pln_llvm_config config = {
+        PLN_LLVM_CONFIG_INIT,       (pln_llvm_file_type)asked->file_type,
+        asked->split_dwarf_file,    asked->split_dwarf_output != NULL,
+        !asked->codegen.code_model, &self->log};
     chosen->compiler = pln_llvm_compiler_new(chosen->pipeline, chosen->machine, &config, error);
     return chosen->compiler ? PLN_OK : error->status;
 }

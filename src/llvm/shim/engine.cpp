@@ -143,7 +143,7 @@ void renew_module_info(pln_engine &engine)
 {
     MachineModuleInfo *info = &engine.module_info();
     info->~MachineModuleInfo();
-    new (info) MachineModuleInfo(engine.machine.get());
+    new (info) MachineModuleInfo(engine.machine);
 }
 
 } // namespace
@@ -157,10 +157,7 @@ pln_engine::pln_engine(LLVMTargetMachineRef machine, const pln_engine_config &co
 pln_engine *pln_engine_new(LLVMTargetMachineRef machine, const pln_engine_config *config,
                            pln_error *error)
 {
-    LLVMTargetMachineRef copy = pln_shim_copy_machine(machine, config->options, error);
-    if (!copy)
-        return nullptr;
-    auto engine = std::make_unique<pln_engine>(copy, *config);
+    auto engine = std::make_unique<pln_engine>(machine, *config);
     if (config->config->split_dwarf_file)
         engine->machine->Options.MCOptions.SplitDwarfFile = config->config->split_dwarf_file;
     engine->pass_config = collect(*engine, engine->listed).release();
@@ -171,7 +168,7 @@ pln_engine *pln_engine_new(LLVMTargetMachineRef machine, const pln_engine_config
                                                             : "instruction selector"));
         return nullptr;
     }
-    engine->module_info_pass = new MachineModuleInfoWrapperPass(engine->machine.get());
+    engine->module_info_pass = new MachineModuleInfoWrapperPass(engine->machine);
     add_library_info(*engine);
     engine->manager.add(engine->pass_config);
     engine->manager.add(engine->module_info_pass);
@@ -181,11 +178,6 @@ pln_engine *pln_engine_new(LLVMTargetMachineRef machine, const pln_engine_config
 void pln_engine_free(pln_engine *engine)
 {
     delete engine;
-}
-
-LLVMTargetMachineRef pln_engine_machine(const pln_engine *engine)
-{
-    return handle_of(engine->machine.get());
 }
 
 size_t pln_engine_listed_count(const pln_engine *engine)
@@ -248,11 +240,14 @@ pln_status pln_engine_run(pln_engine *engine, const pln_engine_job *job, pln_err
     const Gate gate(module.getContext(), *job);
     // Each function's attributes are written into these.
     const TargetOptions options = machine.Options;
+    if (engine->config.follows_code_model_flag && module.getCodeModel())
+        machine.setCodeModel(*module.getCodeModel());
     if (job->path)
         machine.Options.ObjectFilenameForDebug = job->path;
     if (!engine->has_asm_printer)
         machine.getObjFileLowering()->Initialize(engine->module_info().getContext(), machine);
     engine->contents = job->contents;
+    engine->lacks_fp_options = job->machine_is_used;
 
     engine->manager.run(module);
 

@@ -104,7 +104,7 @@ struct pln_engine {
 
     const pln_codegen_options &options;
     const pln_llvm_config &config;
-    std::unique_ptr<pln_shim::Machine> machine;
+    pln_shim::Machine *machine;
     pln_shim::BufferStream output, dwarf_output;
     pln_shim::SinkStream log;
     pln_shim::Collector listed;
@@ -115,7 +115,9 @@ struct pln_engine {
     bool has_asm_printer = false;
     llvm::DenseMap<const llvm::Pass *, unsigned> works_on;
     unsigned contents = ~0U; // of the module that is being compiled
-    bool stopped = false;    // a callback has failed
+    // A machine takes these from a function as it makes a subtarget, which a used one has done.
+    bool lacks_fp_options = false;
+    bool stopped = false; // a callback has failed
 };
 
 #endif

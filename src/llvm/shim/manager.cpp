@@ -15,12 +15,15 @@ namespace
 class FunctionManager final : public FPPassManager
 {
 public:
-    explicit FunctionManager(const pln_engine &engine) : engine(engine)
+    explicit FunctionManager(pln_engine &engine) : engine(engine)
     {
     }
 
     bool runOnModule(Module &module) override
     {
+        const auto first = find_if(module, [](Function &each) { return !each.isDeclaration(); });
+        if (first != module.end() && std::exchange(engine.lacks_fp_options, false))
+            engine.machine->resetTargetOptions(*first);
         if (TimePassesIsEnabled || timeTraceProfilerEnabled() ||
             module.shouldEmitInstrCountChangedRemark())
             return FPPassManager::runOnModule(module);
@@ -85,7 +88,7 @@ private:
         return changed;
     }
 
-    const pln_engine &engine;
+    pln_engine &engine;
     std::vector<Entry> entries;
 };
 

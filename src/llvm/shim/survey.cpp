@@ -19,6 +19,20 @@ unsigned fp_mode(const Function &function)
     return mode;
 }
 
+hash_code hash_of_flags(const Module &module)
+{
+    SmallVector<Module::ModuleFlagEntry, 8> flags;
+    module.getModuleFlagsMetadata(flags);
+    hash_code hash = 0;
+    for (const Module::ModuleFlagEntry &flag : flags) {
+        const auto *text = dyn_cast_or_null<MDString>(flag.Val);
+        const auto *number = mdconst::dyn_extract_or_null<ConstantInt>(flag.Val);
+        hash = hash_combine(hash, flag.Key->getString(), text ? text->getString() : "",
+                            number ? number->getLimitedValue() : 0);
+    }
+    return hash;
+}
+
 unsigned when(bool condition, unsigned contents)
 {
     return condition ? contents : 0;
@@ -96,13 +110,10 @@ pln_shim_survey pln_shim_survey_module(LLVMModuleRef handle)
         const unsigned previous = std::exchange(mode, fp_mode(function));
         survey.mixed_fp_modes |= !std::exchange(is_first, false) && mode != previous;
         survey.has_gc |= function.hasGC();
+        survey.has_debug_info |= function.getSubprogram() != nullptr;
     }
-    const auto *abi = dyn_cast_or_null<MDString>(module.getModuleFlag("target-abi"));
-    const auto *small_data =
-        mdconst::dyn_extract_or_null<ConstantInt>(module.getModuleFlag("SmallDataLimit"));
-    survey.kept_inputs =
-        hash_combine(mode, module.getOverrideStackAlignment(), abi ? abi->getString() : "",
-                     small_data ? small_data->getSExtValue() : -1);
+    survey.settings = hash_combine(mode, hash_of_flags(module));
+    survey.has_debug_info |= module.getNamedMetadata("llvm.dbg.cu") != nullptr;
     survey.has_used_list = module.getNamedGlobal("llvm.used") != nullptr;
     survey.contents = contents_of(module);
     return survey;

@@ -1,0 +1,72 @@
+/* Decides what of one compilation can serve the next: the machine, the passes too, or nothing. */
+#include "llvm/compiler.h"
+
+/* The targets on which tests/llvm shows that what is kept gives the same bytes. */
+static bool is_lasting_target(const pln_shim_facts *facts)
+{
+    return pln_is_one_of(" x86 aarch64 ppc riscv arm ", facts->arch) &&
+           facts->object_format <= PLN_COFF;
+}
+
+static pln_keeping keeping_after(const pln_llvm_compiler *compiler, const pln_shim_survey *survey)
+{
+    const pln_layer *layer = compiler->layer;
+    /* A machine numbers the sections of assembly, and never forgets a retained global. */
+    if (compiler->config.file_type != PLN_LLVM_OBJECT || layer->stops_early || layer->takes_mir ||
+        !is_lasting_target(&layer->facts) || survey->mixed_fp_modes || survey->has_used_list)
+        return PLN_KEEP_NOTHING;
+    /* Some passes hold on to source locations, and touch them after their context is gone. So do
+       GlobalISel's selectors, which belong to the machine. */
+    if (survey->has_debug_info)
+        return layer->facts.global_isel ? PLN_KEEP_NOTHING : PLN_KEEP_MACHINE;
+    return survey->has_gc ? PLN_KEEP_MACHINE : PLN_KEEP_PASSES;
+}
+
+void pln_keep_only(pln_llvm_compiler *compiler, pln_keeping keeping)
+{
+    if (keeping < PLN_KEEP_PASSES) {
+        pln_engine_free(compiler->engine);
+        compiler->engine = NULL;
+        compiler->passes_are_used = false;
+    }
+    if (keeping < PLN_KEEP_MACHINE) {
+        LLVMDisposeTargetMachine(compiler->working_machine);
+        compiler->working_machine = NULL;
+        compiler->machine_is_used = false;
+    }
+}
+
+pln_status pln_make_engine(pln_llvm_compiler *compiler, pln_error *error)
+{
+    const pln_layer *layer = compiler->layer;
+    const pln_engine_config config = {&layer->options, &compiler->config, &compiler->output,
+                                      &compiler->dwarf_output};
+    if (!compiler->working_machine)
+        compiler->working_machine =
+            pln_shim_copy_machine(compiler->machine, &layer->options, error);
+    if (compiler->working_machine)
+        compiler->engine = pln_engine_new(compiler->working_machine, &config, error);
+    if (!compiler->engine)
+        return error->status;
+    compiler->builds++;
+    if (pln_engine_listed_count(compiler->engine) != layer->listed_count)
+        return pln_error_set(error, PLN_ERROR_USAGE, "the pipeline was built for another machine");
+    return pln_fill_engine(compiler, error);
+}
+
+pln_status pln_ready_engine(pln_llvm_compiler *compiler, pln_engine_job *job, pln_error *error)
+{
+    pln_shim_survey survey = pln_shim_survey_module(job->module);
+    if (compiler->machine_is_used &&
+        (survey.mixed_fp_modes || survey.settings != compiler->settings))
+        pln_keep_only(compiler, PLN_KEEP_NOTHING);
+    if (!compiler->engine && pln_make_engine(compiler, error) != PLN_OK)
+        return error->status;
+    /* Shortcuts pay only on many modules, so new passes take none. */
+    job->contents = compiler->passes_are_used && compiler->survey_holds ? survey.contents : ~0U;
+    job->machine_is_used = compiler->machine_is_used;
+    compiler->passes_are_used = compiler->machine_is_used = true;
+    compiler->settings = survey.settings;
+    compiler->keeping = keeping_after(compiler, &survey);
+    return PLN_OK;
+}

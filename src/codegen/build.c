@@ -49,7 +49,7 @@ static void set_up_once(pln_codegen *cg, pln_cg_state *state)
     if (state->config.target.only_implemented) {
         const char *who =
             pln_keep(cg, "the %s target, which does not implement it", state->config.target.name);
-        pln_origin outer = pln_set_origin(cg, (pln_origin){PLN_BY_TARGET, who});
+        pln_origin outer = pln_set_origin(cg, (pln_origin){PLN_BY_DEFAULT, who});
         pln_on_before_add(cg, is_implemented_or_wanted, cg);
         pln_set_origin(cg, outer);
     }

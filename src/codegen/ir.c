@@ -102,7 +102,8 @@ void pln_cg_ir_stage(pln_codegen *cg)
 {
     pln_set_stage(cg, "ir");
     if (pln_codegen_config(cg)->target.emulated_tls)
-        pln_add(cg, &pln_pass_lower_emutls);
+        PLN_CG_ADD_FOR(cg, pln_cg_options(cg)->emulated_tls ? "-emulated-tls" : NULL,
+                       &pln_pass_lower_emutls);
     pln_add(cg, &pln_pass_pre_isel_intrinsic_lowering);
     pln_add(cg, &pln_pass_tti);
     PLN_CALL_HOOK(cg, add_ir_passes);

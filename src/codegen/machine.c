@@ -52,7 +52,8 @@ static void add_ssa_stage(pln_codegen *cg, const pln_config *config)
     else
         pln_add(cg, &pln_pass_localstackalloc);
     if (config->target.ipra)
-        pln_add(cg, &pln_pass_reg_usage_propagation);
+        PLN_CG_ADD_FOR(cg, config->options.enable_ipra ? "-enable-ipra" : NULL,
+                       &pln_pass_reg_usage_propagation);
     PLN_CALL_HOOK(cg, add_pre_regalloc);
 }
 

@@ -36,7 +36,7 @@ pln_pipeline *pln_cg_build(pln_codegen *cg, pln_error *error);
 
 /* slots.c */
 const pln_codegen_options *pln_cg_options(const pln_codegen *cg);
-/* Adds a slot in the name of the flag that asked for it. */
+/* Adds a slot in the name of the flag that asked for it; NULL if a fact of the target did. */
 void pln_cg_add_for(pln_codegen *cg, const char *flag, const pln_slot *slot);
 #define PLN_CG_ADD_FOR(cg, flag, ...) pln_cg_add_for(cg, flag, &(pln_slot){.pass = __VA_ARGS__})
 /* Adds a slot that starts disabled if `off` holds. */

@@ -81,6 +81,10 @@ TEST(what_the_user_names_is_kept_without_an_implementation)
     assert_gives(&small, "-regalloc=basic", "selector regallocbasic printer");
     assert_gives(&small, "-substitute-pass=machine-cse:dead-mi-elimination",
                  "selector dead-mi-elimination printer");
+    assert_gives(&small, "-enable-ipra -emulated-tls -split-machine-functions",
+                 "loweremutls selector reg-usage-propagation RegUsageInfoCollector "
+                 "machine-function-splitter printer");
+    assert_gives(&small, "-basic-block-sections=all", "selector bbsections-prepare printer");
     assert_gives(&small, "-stop-after=selector", "selector mir-printer");
     assert_error(&small, "-stop-after=machine-sink", PLN_ERROR_CUT,
                  "the small target, which does not implement it");

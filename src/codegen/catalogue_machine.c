@@ -94,7 +94,7 @@ MIR_PASS(stack_slot_coloring, "stack-slot-coloring", "Overlap spill slots",
          MIR_OPTIONAL(PLN_NO_PHIS | PLN_FRAME_OPEN));
 MIR_PASS(machine_cp, "machine-cp", "Propagate copies", MIR_OPTIONAL(PLN_NO_VREGS),
          .params = PLN_PARAMS({"copy-instr", PLN_PARAM_FLAG, "Count the target's moves too"}));
-MIR_PASS(machinelicm, "machinelicm", "Hoist reloads out of loops", MIR_OPTIONAL(0));
+MIR_PASS(machinelicm, "machinelicm", "Hoist reloads out of loops", MIR_OPTIONAL(PLN_NO_PHIS));
 
 /* ---- After allocation ---- */
 
@@ -107,11 +107,12 @@ MIR_PASS(postra_machine_sink, "postra-machine-sink", "Move copies to the paths t
 MIR_PASS(shrink_wrap, "shrink-wrap", "Keep the prologue off paths that need no frame",
          MIR_OPTIONAL(PLN_NO_VREGS | PLN_FRAME_OPEN));
 MIR_PASS(prologepilog, "prologepilog", "Lay out the frame, and add prologue and epilogue",
-         MIR_REQUIRED(0), .breaks = PLN_FRAME_OPEN);
+         MIR_REQUIRED(PLN_FRAME_OPEN), .breaks = PLN_FRAME_OPEN);
 MIR_PASS(branch_folder, "branch-folder", "Simplify branches and merge common tails",
          MIR_OPTIONAL(PLN_NO_PHIS),
          .params = PLN_PARAMS({"tail-merge", PLN_PARAM_FLAG, "Merge common tails; on by default"}));
-MIR_PASS(tailduplication, "tailduplication", "Copy small blocks to save jumps", MIR_OPTIONAL(0));
+MIR_PASS(tailduplication, "tailduplication", "Copy small blocks to save jumps",
+         MIR_OPTIONAL(PLN_NO_PHIS));
 MIR_PASS(postrapseudos, "postrapseudos", "Turn copies into real moves", MIR_REQUIRED(0));
 MIR_PASS(if_converter, "if-converter", "Predicate short branches", MIR_OPTIONAL(PLN_NO_VREGS));
 MIR_PASS(implicit_null_checks, "implicit-null-checks", "Let a load's fault be the null check",
@@ -122,7 +123,8 @@ MIR_PASS(postmisched, "postmisched", "Schedule after allocation, by the machine 
          MIR_OPTIONAL(PLN_NO_VREGS));
 MIR_PASS(gc_analysis, "gc-analysis", "Record safe points and the places of roots", MIR_REQUIRED(0));
 MIR_PASS(gc_info_printer, "gc-info-printer", "Print safe points and roots", MIR_OBSERVER);
-MIR_PASS(block_placement, "block-placement", "Order blocks by frequency", MIR_OPTIONAL(0));
+MIR_PASS(block_placement, "block-placement", "Order blocks by frequency",
+         MIR_OPTIONAL(PLN_NO_PHIS));
 MIR_PASS(block_placement_stats, "block-placement-stats", "Count the branches that are taken",
          MIR_OPTIONAL(0), .preserves_all = true,
          .order = PLN_ORDER({PLN_AFTER, &pln_pass_block_placement, "it measures that layout"}));

@@ -82,7 +82,7 @@ static void learn_params(pln_builder *builder, pln_layer *layer)
     size_t *listed = pln_keep_memory(builder, count * sizeof *listed);
     if (listed && pln_match_listed(layer, standard, listed, &error) != PLN_OK)
         pln_fail(builder, error.status, "%s", error.message);
-    for (size_t i = 0; i < count && pln_builder_status(builder) == PLN_OK; i++) {
+    for (size_t i = 0; listed && i < count && pln_builder_status(builder) == PLN_OK; i++) {
         const char *params = pln_step_params(pln_pipeline_step(standard, i));
         if (params && listed[i] != PLN_NOT_LISTED)
             layer->listed[listed[i]].params = pln_keep(builder, "%s", params);

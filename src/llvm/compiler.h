@@ -52,6 +52,7 @@ struct pln_llvm_compiler {
 /* ---- plan.c ---- */
 
 pln_status pln_make_plan(pln_llvm_compiler *compiler, pln_error *error);
+pln_status pln_refuse_step(const pln_step *step, const char *reason, pln_error *error);
 /* Refuses input that the plan cannot start from. */
 pln_status pln_check_input(const pln_llvm_compiler *compiler, bool is_mir,
                            pln_properties properties, pln_error *error);
@@ -62,6 +63,18 @@ pln_status pln_make_engine(pln_llvm_compiler *compiler, pln_error *error);
 /* Makes sure that there is an engine fit for the job's module, and completes the job. */
 pln_status pln_ready_engine(pln_llvm_compiler *compiler, pln_engine_job *job, pln_error *error);
 void pln_keep_only(pln_llvm_compiler *compiler, pln_keeping keeping);
+
+/* ---- placement.c ---- */
+
+/* What the passes so far have left behind. Start from zero. */
+typedef struct pln_placement {
+    pln_properties holding;
+    bool in_machine_code, awaits_selector, has_synthetic_debug_info, is_written, is_freed;
+} pln_placement;
+
+/* Refuses a pass that LLVM would crash on at this place, and otherwise moves past it. */
+pln_status pln_place(pln_placement *place, const pln_planned *planned, pln_shim_pass *object,
+                     pln_error *error);
 
 /* ---- objects.c ---- */
 

@@ -83,7 +83,9 @@ static pln_status make_object(pln_planned *planned, bool in_machine_code, pln_sh
     pln_binding binding = pln_implementation(pln_pipeline_registry(compiler->pipeline), pass);
     if (planned->host_step) {
         /* It cannot reach the machine code, whose analyses hold the allocator's state. */
-        *object = make_callback(planned, pln_run_host_pass, in_machine_code || pass->preserves_all);
+        *object = make_callback(planned, pln_run_host_pass,
+                                in_machine_code || pass->preserves_all ||
+                                    pass->unit == &pln_machine_function);
     } else if (binding.run) {
         void *made = NULL;
         pln_error_set(error, PLN_ERROR_RUN, "it made no pass");
@@ -149,15 +151,18 @@ static void add_object(pln_planned *planned, pln_shim_pass *object)
 pln_status pln_fill_engine(pln_llvm_compiler *compiler, pln_error *error)
 {
     pln_error fault, missing = {PLN_OK};
-    bool in_machine_code = false;
+    pln_placement place = {0};
     for (size_t i = 0; i < compiler->plan_count; i++) {
         pln_planned *planned = &compiler->plan[i];
         const pln_pass *pass = pln_step_pass(planned->step);
         pln_shim_pass *object = NULL;
-        in_machine_code |= pass->unit == &pln_machine_function;
-        pln_status status = make_object(planned, in_machine_code, &object, &fault);
-        if (status != PLN_OK)
+        pln_status status = make_object(planned, place.in_machine_code, &object, &fault);
+        if (object)
+            status = pln_place(&place, planned, object, &fault);
+        if (status != PLN_OK) {
+            pln_shim_delete_pass(object);
             return pln_error_set(error, status, "%s", fault.message);
+        }
         if (object)
             add_object(planned, object);
         else if (missing.status)
@@ -166,5 +171,12 @@ pln_status pln_fill_engine(pln_llvm_compiler *compiler, pln_error *error)
             pln_error_set(&missing, PLN_ERROR_MISSING, "LLVM %d has no pass for %s to run as '%s'",
                           LLVM_VERSION_MAJOR, compiler->layer->facts.triple, pass->name);
     }
-    return missing.status ? pln_error_set(error, missing.status, "%s", missing.message) : PLN_OK;
+    if (missing.status)
+        return pln_error_set(error, missing.status, "%s", missing.message);
+    if (!place.is_written && compiler->config.file_type != PLN_LLVM_NO_FILE)
+        return pln_error_set(error, PLN_ERROR_CHECK,
+                             "the pipeline writes nothing: end it in '%s-asm-printer' or "
+                             "'mir-printer'",
+                             compiler->layer->facts.arch);
+    return PLN_OK;
 }

@@ -78,7 +78,7 @@ void pln_follow_options(pln_builder *builder, const pln_layer *layer)
         refuse_flag(builder, "enable-ipra=false");
     pln_apply_switches(builder, options);
     pln_mark_uncuttable(builder, PLN_REWRITE_PENDING,
-                        "registers are assigned but not yet rewritten, which MIR cannot hold");
+                        "MIR cannot hold an allocator's assignment until it is rewritten");
 }
 
 /* ---- The list ---- */

@@ -8,7 +8,7 @@ typedef struct planner {
     pln_error *error;
 } planner;
 
-static pln_status refuse(const pln_step *step, const char *reason, pln_error *error)
+pln_status pln_refuse_step(const pln_step *step, const char *reason, pln_error *error)
 {
     return pln_error_set(error, PLN_ERROR_CHECK, "LLVM's pass manager cannot run '%s': %s",
                          pln_step_name(step), reason);
@@ -20,16 +20,18 @@ static pln_status check_node(const pln_llvm_compiler *compiler, const pln_step *
     const pln_pass *pass = pln_step_pass(node);
     bool is_host_pass = pln_is_host_pass(compiler, node);
     if (pass->shape == PLN_SHAPE_UNTIL_STABLE || pln_step_if_changed(node))
-        return refuse(node, "its order of passes does not depend on what they change", error);
+        return pln_refuse_step(node, "its order of passes does not depend on what they change",
+                               error);
     if (pln_step_gate(node) && !is_host_pass)
-        return refuse(node, "only a C function can have a gate", error);
+        return pln_refuse_step(node, "only a C function can have a gate", error);
     if (is_host_pass && pass->unit && pass->unit != &pln_module && pass->unit != &pln_function &&
         pass->unit != &pln_machine_function)
-        return refuse(node, "a C function runs on a module or on a function", error);
+        return pln_refuse_step(node, "a C function runs on a module or on a function", error);
     if (pass == &pln_pass_ir_passes && node != compiler->middle_end)
-        return refuse(node, "it must be the first step", error);
+        return pln_refuse_step(node, "it must be the first step", error);
     if ((pass->provides & PLN_EMITTED) && compiler->layer->stops_early)
-        return refuse(node, "a pipeline that stops early must end in 'mir-printer'", error);
+        return pln_refuse_step(node, "a pipeline that stops early must end in 'mir-printer'",
+                               error);
     return PLN_OK;
 }
 
@@ -77,29 +79,6 @@ static pln_status plan_all(const planner *p)
     return compiler->plan ? plan_nodes(p, 0, node_count) : pln_error_no_memory(p->error);
 }
 
-/* LLVM ends a function's passes at each module pass, and drops their analyses. */
-static pln_status check_whole(const pln_llvm_compiler *compiler, pln_error *error)
-{
-    pln_properties holding = 0;
-    bool writes = compiler->config.file_type == PLN_LLVM_NO_FILE;
-    for (size_t i = 0; i < compiler->plan_count; i++) {
-        const pln_step *step = compiler->plan[i].step;
-        const pln_pass *pass = pln_step_pass(step);
-        if ((holding & PLN_REWRITE_PENDING) && pln_is_on_module(step))
-            return refuse(step, "a module pass here would lose the register assignment", error);
-        if (holding & pass->provides & PLN_EMITTED)
-            return refuse(step, "the code has been written already", error);
-        holding = (holding & ~pass->breaks) | pass->provides;
-        writes |= (pass->provides & PLN_EMITTED) || pass == &pln_pass_mir_printer;
-    }
-    if (!writes)
-        return pln_error_set(error, PLN_ERROR_CHECK,
-                             "the pipeline writes nothing: end it in '%s-asm-printer' or "
-                             "'mir-printer'",
-                             compiler->layer->facts.arch);
-    return PLN_OK;
-}
-
 pln_status pln_make_plan(pln_llvm_compiler *compiler, pln_error *error)
 {
     const pln_pipeline *pipeline = compiler->pipeline;
@@ -119,7 +98,7 @@ pln_status pln_make_plan(pln_llvm_compiler *compiler, pln_error *error)
     if (status == PLN_OK)
         status = plan_all(&(const planner){compiler, listed, skippable, error});
     pln_release(compiler->allocator, listed);
-    return status == PLN_OK ? check_whole(compiler, error) : status;
+    return status;
 }
 
 static const char *form_name(pln_properties missing)

@@ -11,9 +11,9 @@ static bool is_lasting_target(const pln_shim_facts *facts)
 static pln_keeping keeping_after(const pln_llvm_compiler *compiler, const pln_shim_survey *survey)
 {
     const pln_layer *layer = compiler->layer;
-    /* A machine numbers the sections of assembly, and never forgets a retained global. */
+    /* A machine goes on numbering the sections of assembly. */
     if (compiler->config.file_type != PLN_LLVM_OBJECT || layer->stops_early || layer->takes_mir ||
-        !is_lasting_target(&layer->facts) || survey->mixed_fp_modes || survey->has_used_list)
+        !is_lasting_target(&layer->facts) || survey->mixed_fp_modes || survey->marks_machine)
         return PLN_KEEP_NOTHING;
     /* Some passes hold on to source locations, and touch them after their context is gone. So do
        GlobalISel's selectors, which belong to the machine. */

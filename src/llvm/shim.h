@@ -39,7 +39,8 @@ enum {
 typedef struct pln_shim_survey {
     uint64_t settings;   /* a hash of its flags and fast-math attributes, which LLVM remembers */
     bool mixed_fp_modes; /* its functions differ in those attributes */
-    bool has_gc, has_used_list, has_debug_info;
+    bool marks_machine;  /* it has a retained global, or asks PowerPC's glibc about the processor */
+    bool has_gc, has_debug_info;
     unsigned contents; /* PLN_HAS_ bits */
 } pln_shim_survey;
 
@@ -63,11 +64,16 @@ typedef struct pln_shim_description {
     bool is_selector;
 } pln_shim_description;
 
+typedef struct pln_shim_usage {
+    bool uses_machine_code, keeps_all, keeps_stack_protector, keeps_assignment;
+} pln_shim_usage;
+
 /* Fills LLVM's registry with the passes that llc knows. */
 void pln_shim_register_passes(void);
 /* The default form of a registered pass, or NULL. */
 pln_shim_pass *pln_shim_registered_pass(const char *argument);
 void pln_shim_describe(pln_shim_pass *pass, pln_shim_description *description);
+pln_shim_usage pln_shim_usage_of(pln_shim_pass *pass);
 void pln_shim_delete_pass(pln_shim_pass *pass);
 
 /* ---- The engine: a pass manager and its passes ---- */

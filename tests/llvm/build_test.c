@@ -84,11 +84,38 @@ static void edits_that_break_a_rule_are_refused(void **state)
 
     builder = new_builder(f);
     pln_add_cut(builder, PLN_STOP_BEFORE, "virtregrewriter");
-    assert_no_compiler(f, builder, PLN_ERROR_CUT, "not yet rewritten");
+    assert_no_compiler(f, builder, PLN_ERROR_CUT, "allocator's assignment");
 
     builder = new_builder(f);
     pln_insert_before(builder, "virtregrewriter", &pln_pass_barrier);
     assert_no_compiler(f, builder, PLN_ERROR_CHECK, "would lose the register assignment");
+}
+
+static void passes_at_places_where_llvm_would_crash_are_refused(void **state)
+{
+    static const struct {
+        pln_action action;
+        const char *ref, *text, *cause;
+    } edits[] = {
+        {PLN_INSERT_BEFORE, "x86-isel", "dce", "'pre-isel'"},
+        {PLN_INSERT_AFTER, "stack-protector", "barrier", "'pre-isel'"},
+        {PLN_INSERT_AFTER, "machine-cse", "dce", "changes IR"},
+        {PLN_INSERT_AFTER, "machine-cse", "x86-isel", "only once"},
+        {PLN_INSERT_AFTER, "machine-cse", "block-placement", "'block-placement' needs"},
+        {PLN_INSERT_AFTER, "machine-cse", "mir-debugify", "'mir-strip-debug'"},
+        {PLN_INSERT_AFTER, "machine-cse", "free-machine-function", "has released"},
+        {PLN_INSERT_AFTER, "machine-cse", "mir-printer", "written already"},
+        {PLN_INSERT_AFTER, "block-placement", "prologepilog", "'prologepilog' needs"},
+        {PLN_INSERT_BEFORE, "virtregrewriter", "dead-mi-elimination", "register assignment"},
+        {PLN_SUBSTITUTE, "greedy", "regallocfast", "does not do the work"},
+        {PLN_SUBSTITUTE, "prologepilog", "machine-cp", "does not do the work"},
+    };
+    fixture *f = *state;
+    for (size_t i = 0; i < PLN_COUNT(edits); i++) {
+        pln_builder *builder = new_builder(f);
+        PLN_EDIT(builder, edits[i].action, edits[i].ref, .text = edits[i].text);
+        assert_no_compiler(f, builder, PLN_ERROR_CHECK, edits[i].cause);
+    }
 }
 
 static void steps_that_llvm_cannot_make_are_all_listed(void **state)
@@ -209,6 +236,7 @@ int main(void)
         TEST(the_list_can_be_edited_and_cut),
         TEST(passes_that_only_llvm_knows_can_be_named),
         TEST(edits_that_break_a_rule_are_refused),
+        TEST(passes_at_places_where_llvm_would_crash_are_refused),
         TEST(steps_that_llvm_cannot_make_are_all_listed),
         TEST(parameters_reach_the_pass_or_are_refused),
         TEST(printed_text_gives_the_same_object),

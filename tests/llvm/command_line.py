@@ -115,7 +115,7 @@ class Errors(InFolder):
 
     def test_refused_pipelines(self):
         self.assertRefused(1, "'machine-cp' needs", "two.ll", "-insert-before=greedy:machine-cp")
-        self.assertRefused(1, "not yet rewritten", "two.ll", "-stop-after=greedy,1")
+        self.assertRefused(1, "allocator's assignment", "two.ll", "-stop-after=greedy,1")
         self.assertRefused(1, "the input is IR", "two.ll", "-start-after=machine-cse")
         self.assertRefused(1, "the input is IR", "two.ll", "-start-before=finalize-isel")
         self.assertRefused(1, "the input is IR", "two.ll", "-run-pass=machine-cse")

@@ -36,7 +36,7 @@ def stop_and_resume(triple, level, hooks, refs, ref, side):
     if is_between_allocator_and_rewriter(refs, ref, side):
         refused = run(OURS, source, *flags, hooks, stop, "-o", "-")
         yield f"refusal of {description}", (1, True), (refused.returncode,
-                                                       b"not yet rewritten" in refused.stderr)
+                                                       b"allocator's assignment" in refused.stderr)
         return
     mir = reference(source, *flags, stop)
     yield description, mir, mir and output_of(source, *flags, hooks, stop)

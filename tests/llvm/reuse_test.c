@@ -96,6 +96,10 @@ static const sample unsettling[] = {
     {"", FUNCTION("gc \"shadow-stack\"")},
     {"",
      "@llvm.used = appending global [1 x ptr] [ptr @f], section \"llvm.metadata\"\n" FUNCTION("")},
+#if LLVM_VERSION_MAJOR >= 19
+    {"powerpc64le",
+     "define i32 @f() { %x = call i32 @llvm.ppc.fixed.addr.ld(i32 1)\n ret i32 %x }"},
+#endif
     {"riscv", WITH_FLAG("!\"SmallDataLimit\", i32 0")},
     {"riscv", WITH_FLAG("!\"SmallDataLimit\", i32 64")},
     {"riscv64", WITH_FLAG("!\"target-abi\", !\"lp64\"")},

@@ -88,6 +88,19 @@ void pln_shim_describe(pln_shim_pass *handle, pln_shim_description *description)
     }
 }
 
+pln_shim_usage pln_shim_usage_of(pln_shim_pass *pass)
+{
+    AnalysisUsage usage;
+    pass_of(pass)->getAnalysisUsage(usage);
+    const auto keeps = [&](StringRef analysis) {
+        const PassInfo *info = PassRegistry::getPassRegistry()->getPassInfo(analysis);
+        return usage.getPreservesAll() ||
+               is_contained(usage.getPreservedSet(), info->getTypeInfo());
+    };
+    return {is_contained(usage.getRequiredSet(), &MachineModuleInfoWrapperPass::ID),
+            usage.getPreservesAll(), keeps("stack-protector"), keeps("virtregmap")};
+}
+
 void pln_shim_delete_pass(pln_shim_pass *pass)
 {
     delete pass_of(pass);

@@ -114,7 +114,8 @@ pln_shim_survey pln_shim_survey_module(LLVMModuleRef handle)
     }
     survey.settings = hash_combine(mode, hash_of_flags(module));
     survey.has_debug_info |= module.getNamedMetadata("llvm.dbg.cu") != nullptr;
-    survey.has_used_list = module.getNamedGlobal("llvm.used") != nullptr;
+    survey.marks_machine =
+        module.getNamedGlobal("llvm.used") || module.getFunction("llvm.ppc.fixed.addr.ld");
     survey.contents = contents_of(module);
     return survey;
 }

@@ -53,8 +53,12 @@ void pln_use_replacement(pln_builder *builder)
     if (pln_failed(builder) || !builder->replacement)
         return;
     builder->draft = (pln_draft){.unit = builder->pipeline->unit};
+    /* The later stages take even an empty list to have an address. */
+    pln_reserve_steps(builder, &builder->draft.slots, &builder->scratch, 16);
     pln_forget_firings(builder);
     pln_set_origin(builder, builder->replaced_by);
+    if (pln_failed(builder))
+        return;
     if (builder->replacement_is_path) {
         replace_add_file(builder, builder->replacement);
         return;

@@ -42,6 +42,7 @@ static pln_status set_up(pln_llvm_compiler *compiler, LLVMTargetMachineRef machi
         pln_pipeline_check_runnable(compiler->pipeline, error) || pln_make_plan(compiler, error) ||
         pln_make_host_runner(compiler, error))
         return error->status;
+    compiler->passes_last = pln_passes_last(compiler);
     compiler->survey_holds = pln_survey_holds(compiler);
     compiler->machine = pln_shim_copy_machine(machine, &layer->options, error);
     if (!compiler->machine ||

@@ -25,7 +25,7 @@ struct pln_llvm_compiler {
     const pln_step *middle_end; /* the `ir-passes` step, or NULL */
     pln_planned *plan;
     size_t plan_count;
-    bool survey_holds;
+    bool survey_holds, passes_last;
 
     /* The host's passes run under a runner of their own, which gives them their pln_call. */
     pln_registry *host_registry;
@@ -59,6 +59,8 @@ pln_status pln_check_input(const pln_llvm_compiler *compiler, bool is_mir,
 
 /* ---- reuse.c: `error` is never NULL, and after one nothing may be kept ---- */
 
+/* Whether the planned passes are known to be fit for a second module. */
+bool pln_passes_last(const pln_llvm_compiler *compiler);
 pln_status pln_make_engine(pln_llvm_compiler *compiler, pln_error *error);
 /* Makes sure that there is an engine fit for the job's module, and completes the job. */
 pln_status pln_ready_engine(pln_llvm_compiler *compiler, pln_engine_job *job, pln_error *error);

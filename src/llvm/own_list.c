@@ -63,6 +63,20 @@ static const pln_pass *chosen_allocator(pln_builder *builder, const pln_layer *l
     return chosen;
 }
 
+static void substitute_allocator(pln_builder *builder, const pln_layer *layer)
+{
+    const pln_pass *chosen = chosen_allocator(builder, layer);
+    if (!chosen)
+        return;
+    size_t last = count_listed(layer, &pln_pass_greedy) - 1;
+    pln_origin outer = pln_set_origin(
+        builder,
+        (pln_origin){PLN_BY_USER, pln_keep(builder, "-regalloc=%s", layer->options.regalloc)});
+    PLN_EDIT(builder, PLN_SUBSTITUTE, pln_keep(builder, "%s,%zu", pln_pass_greedy.name, last),
+             .slot.pass = chosen);
+    pln_set_origin(builder, outer);
+}
+
 void pln_follow_options(pln_builder *builder, const pln_layer *layer)
 {
     const pln_codegen_options *options = &layer->options;
@@ -76,6 +90,7 @@ void pln_follow_options(pln_builder *builder, const pln_layer *layer)
         refuse_flag(builder, "enable-machine-outliner=always");
     if (options->enable_ipra == PLN_NO && layer->facts.ipra)
         refuse_flag(builder, "enable-ipra=false");
+    substitute_allocator(builder, layer);
     pln_apply_switches(builder, options);
     pln_mark_uncuttable(builder, PLN_REWRITE_PENDING,
                         "MIR cannot hold an allocator's assignment until it is rewritten");
@@ -177,12 +192,9 @@ void pln_add_own_list(pln_builder *builder, const pln_layer *layer)
         pass_landmarks(builder, listed->pass, passed);
         if (listed->pass->provides & PLN_MACHINE_CODE)
             pln_set_stage(builder, "isel");
-        bool is_allocator = strcmp(listed->pass->name, pln_pass_greedy.name) == 0;
-        allocators_left -= is_allocator;
+        allocators_left -= strcmp(listed->pass->name, pln_pass_greedy.name) == 0;
         if (allocator && is_for_tiles(layer, listed->pass, allocators_left))
             slot.off = "-regalloc names an allocator";
-        else if (allocator && is_allocator && allocators_left == 0)
-            slot.pass = allocator;
         pln_add_slot_array(builder, &slot, 1, sizeof slot);
         if (strcmp(listed->pass->name, pln_pass_finalize_isel.name) == 0)
             begin_machine_passes(builder, layer, "After Instruction Selection");

@@ -49,6 +49,8 @@ static const char *fault_of_newcomer(const pln_placement *place, const pln_plann
         return NULL;
     if (is_unfit_substitute(planned))
         return "it does not do the work of the pass that it replaces";
+    if (pln_step_is(step, PLN_IS_INSERTED) && is(pass, &pln_pass_prologepilog))
+        return "the frame is laid out only once";
     if (pass->provides & PLN_MACHINE_CODE)
         return pln_step_is(step, PLN_IS_INSERTED) && described.is_selector &&
                        (place->in_machine_code || !planned->compiler->layer->facts.global_isel)

@@ -8,6 +8,22 @@ static bool is_lasting_target(const pln_shim_facts *facts)
            facts->object_format <= PLN_COFF;
 }
 
+/* A module pass may take itself to run only once, as LLVM 19's ppc-merge-strings does. */
+bool pln_passes_last(const pln_llvm_compiler *compiler)
+{
+    static const char known_to_last[] =
+        " pre-isel-intrinsic-lowering loweremutls lower-global-dtors barrier DummyCGSCCPass"
+        " machine-outliner aarch64-sve-intrinsic-opts aarch64-globals-tagging aarch64-promote-const"
+        " ppc-lower-massv-entries riscv-promote-const ";
+    for (size_t i = 0; i < compiler->plan_count; i++) {
+        const pln_step *step = compiler->plan[i].step;
+        if (pln_is_on_module(step) && !pln_is_host_pass(compiler, step) &&
+            !pln_is_one_of(known_to_last, pln_step_name(step)))
+            return false;
+    }
+    return true;
+}
+
 static pln_keeping keeping_after(const pln_llvm_compiler *compiler, const pln_shim_survey *survey)
 {
     const pln_layer *layer = compiler->layer;
@@ -19,7 +35,7 @@ static pln_keeping keeping_after(const pln_llvm_compiler *compiler, const pln_sh
        GlobalISel's selectors, which belong to the machine. */
     if (survey->has_debug_info)
         return layer->facts.global_isel ? PLN_KEEP_NOTHING : PLN_KEEP_MACHINE;
-    return survey->has_gc ? PLN_KEEP_MACHINE : PLN_KEEP_PASSES;
+    return survey->has_gc || !compiler->passes_last ? PLN_KEEP_MACHINE : PLN_KEEP_PASSES;
 }
 
 void pln_keep_only(pln_llvm_compiler *compiler, pln_keeping keeping)

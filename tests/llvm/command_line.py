@@ -102,6 +102,9 @@ class Errors(InFolder):
         self.assertRefused(2, "did you mean", "two.ll", "-filetyp=obj")
         self.assertRefused(2, "-o takes one input", "two.ll", "sub/two.ll", "-o", "x.s")
         self.assertRefused(2, "the same file", "two.ll", "sub/two.ll", "--out-dir=.")
+        self.assertRefused(2, "replace the input", "two.ll", "-o", "./two.ll")
+        self.assertRefused(2, "the object's file", "two.ll", "-filetype=obj", "-split-dwarf-file=x",
+                           "-split-dwarf-output=two.o")
         self.assertRefused(2, "float-abi", "two.ll", "-float-abi=mushy")
         self.assertRefused(2, "-print-isel-input cannot change", "two.ll", "-print-isel-input")
         self.assertRefused(2, "-split-dwarf-file", "two.ll", "-split-dwarf-output=x.dwo")
@@ -146,8 +149,16 @@ class Errors(InFolder):
 
     def test_a_batch_goes_on_after_an_error(self):
         self.write("bad.ll", "nonsense")
-        self.assertIn("bad.ll:1:1", self.llc("bad.ll", "two.ll", status=1)[1])
-        self.assertEqual(self.files(), ["bad.ll", "two.ll", "two.s"])
+        self.write("invalid.ll", "define i32 @f() { %x = add i32 %x, 1\n ret i32 %x }\n"
+                   '!llvm.module.flags = !{!0}\n!0 = !{i32 2, !"Debug Info Version", i32 3}')
+        errors = self.llc("bad.ll", "invalid.ll", "two.ll", status=1)[1]
+        self.assertIn("bad.ll:1:1", errors)
+        self.assertIn("invalid.ll: the IR is not valid", errors)
+        self.assertEqual(self.files(), ["bad.ll", "invalid.ll", "two.ll", "two.s"])
+
+    def test_a_fatal_error_says_that_the_batch_ends(self):
+        self.write("more.ll", TWO_FUNCTIONS)
+        self.assertRefused(1, "later inputs", "two.ll", "more.ll", "-code-model=tiny")
 
 
 class Watching(InFolder):

@@ -79,7 +79,8 @@ class OwnList(Comparison):
                                 for level in (LEVELS if WIDE else LEVELS[::2])])
 
     def test_options(self):
-        self.compare(with_options, in_turn(FOUR, OPTIONS))
+        cases = [(triple, OPTIONS[0]) for triple in FOUR] + in_turn(FOUR, OPTIONS[1:])
+        self.compare(with_options, cases)
 
     def test_assembly(self):
         def job(triple, level):

@@ -6,8 +6,9 @@ import unittest
 from harness import (FOUR, OURS, PROGRAMS, VERSION, WIDE, Comparison, folder, from_c, must,
                      output_of, reference, run)
 
-# LLVM 15 knows these by another name, or not at all, so its own cuts miss them.
-ENDINGS_THAT_LLC_LACKS = ("-asm-printer", "free-machine-function") + (("-isel",) * (VERSION == 15))
+# llc's own cuts miss these: it knows them by another name or ID, or not at all.
+ENDINGS_THAT_LLC_LACKS = ("-asm-printer", "free-machine-function") + {
+    15: ("-isel",), 22: ("stack-frame-layout",)}.get(VERSION, ())
 
 
 def machine_passes(*flags):

@@ -141,7 +141,8 @@ static void check_target(fixture *f, const char *triple, LLVMCodeGenOptLevel lev
     }
     /* GlobalISel gives up on a few of them. */
     size_t most = pln_pipeline_find(f->pipeline, "irtranslator") ? PLN_COUNT(samples) / 3 : 1;
-    assert_true(pln_llvm_compiler_builds(f->compiler) <= most);
+    if (!pln_pipeline_find(f->pipeline, "ppc-merge-strings"))
+        assert_true(pln_llvm_compiler_builds(f->compiler) <= most);
     for (size_t i = 0; i < PLN_COUNT(unsettling); i++) {
         assert_as_new(f, triple, &unsettling[i]);
         assert_as_new(f, triple, &unsettling[i]);

@@ -86,6 +86,8 @@ static const char *conflict(const command *self)
         return "-split-dwarf-file and -split-dwarf-output take one input";
     if ((self->output && !*self->output) || (self->out_dir && !*self->out_dir))
         return "-o and -out-dir need a name";
+    if (self->split_dwarf_output && strcmp(self->split_dwarf_output, "-") == 0)
+        return "-split-dwarf-output needs a file";
     if (self->print_pipeline && self->explain)
         return "-print-pipeline cannot go with -explain";
     for (size_t i = 0; i < self->input_count; i++)

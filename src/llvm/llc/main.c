@@ -38,6 +38,9 @@ static void report(const command *self, const char *input, const char *message)
 static void report_fatal_error(const char *reason)
 {
     report(&running->command, current_input, reason);
+    const command *asked = &running->command;
+    if (current_input && current_input != asked->inputs[asked->input_count - 1])
+        report(asked, NULL, "LLVM cannot go on after that, so the later inputs are not compiled");
     finish_debugging(running, PLN_ERROR_RUN, NULL);
     fflush(NULL);
     _Exit(EXIT_REFUSED);
@@ -85,6 +88,26 @@ static pln_status name_output(const command *self, const char *input, const targ
     return pln_sink_check(&sink, error);
 }
 
+static bool is_same_file(const char *a, const char *b)
+{
+    struct stat first, second;
+    if (!a || !b)
+        return false;
+    if (stat(a, &first) != 0 || stat(b, &second) != 0)
+        return strcmp(a, b) == 0;
+    return S_ISREG(first.st_mode) && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+static pln_status check_nothing_is_lost(const char *input, const pln_llvm_output *output,
+                                        pln_error *error)
+{
+    if (is_same_file(input, output->path) || is_same_file(input, output->dwarf_path))
+        return pln_error_set(error, PLN_ERROR_USAGE, "the output would replace the input");
+    if (is_same_file(output->path, output->dwarf_path))
+        return pln_error_set(error, PLN_ERROR_USAGE, "-split-dwarf-output names the object's file");
+    return PLN_OK;
+}
+
 static int compare_stems(const void *left, const void *right)
 {
     const char *a = kept_part(&running->command, *(const char *const *)left);
@@ -125,6 +148,8 @@ static pln_status compile(program *self, const char *name, pln_llvm_input *input
     pln_buffer path = {0};
     pln_status status = name_output(asked, name, chosen, &path, error);
     pln_llvm_output output = {path.text, asked->split_dwarf_output};
+    if (status == PLN_OK)
+        status = check_nothing_is_lost(name, &output, error);
     if (status == PLN_OK)
         status = pln_llvm_compile_input(chosen->compiler, input, &output, error);
     if (status == PLN_OK && !output.path && asked->file_type != FILE_NULL)

@@ -1,8 +1,13 @@
 // Reads IR, bitcode and MIR, and writes results.
 #include "engine.h"
 
+#include <llvm/AsmParser/LLParser.h>
+#include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/CodeGen/MIRParser/MIRParser.h>
+#include <llvm/IR/AutoUpgrade.h>
+#include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/Verifier.h>
 #include <llvm/IRReader/IRReader.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
@@ -50,6 +55,30 @@ void report(const SMDiagnostic &diagnostic, pln_error *error)
         error->line = diagnostic.getLineNo();
         error->column = diagnostic.getColumnNo() + 1;
     }
+}
+
+// parseIR ends the process on invalid IR that carries debug info, as it verifies it on the way.
+std::unique_ptr<Module> parse_text(const MemoryBuffer &text, SMDiagnostic &diagnostic,
+                                   LLVMContext &context, DataLayoutCallbackTy layout)
+{
+    const StringRef name = text.getBufferIdentifier();
+    auto module = std::make_unique<Module>(name, context);
+    SourceMgr sources;
+    sources.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(text.getMemBufferRef()), SMLoc());
+    if (LLParser(text.getBuffer(), sources, diagnostic, module.get(), nullptr, context)
+            .Run(false, layout))
+        return nullptr;
+    std::string faults;
+    raw_string_ostream stream(faults);
+    bool needs_upgrade = true;
+    if (getDebugMetadataVersionFromModule(*module) == DEBUG_METADATA_VERSION &&
+        verifyModule(*module, &stream, &needs_upgrade)) {
+        diagnostic = SMDiagnostic(name, SourceMgr::DK_Error, "the IR is not valid: " + faults);
+        return nullptr;
+    }
+    if (needs_upgrade)
+        UpgradeDebugInfo(*module);
+    return module;
 }
 
 // A file that is written beside its place and then moved there. Anything but a regular file, such
@@ -153,6 +182,9 @@ pln_llvm_input *pln_llvm_read(LLVMContextRef context_handle, const pln_llvm_read
         input->mir = createMIRParser(std::move(*text), context);
         if (input->mir)
             input->module = input->mir->parseIRModule(layout);
+    } else if ((*text)->getBufferSize() < 4 ||
+               !isBitcode((*text)->getBuffer().bytes_begin(), (*text)->getBuffer().bytes_end())) {
+        input->module = parse_text(**text, diagnostic, context, layout);
     } else {
 #if LLVM_VERSION_MAJOR >= 16
         input->module = parseIR(**text, diagnostic, context, ParserCallbacks(layout));

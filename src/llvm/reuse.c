@@ -14,7 +14,7 @@ bool pln_passes_last(const pln_llvm_compiler *compiler)
     static const char known_to_last[] =
         " pre-isel-intrinsic-lowering loweremutls lower-global-dtors barrier DummyCGSCCPass"
         " machine-outliner aarch64-sve-intrinsic-opts aarch64-globals-tagging aarch64-promote-const"
-        " ppc-lower-massv-entries riscv-promote-const ";
+        " ppc-lower-massv-entries riscv-promote-const windows-secure-hot-patch ";
     for (size_t i = 0; i < compiler->plan_count; i++) {
         const pln_step *step = compiler->plan[i].step;
         if (pln_is_on_module(step) && !pln_is_host_pass(compiler, step) &&

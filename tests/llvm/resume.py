@@ -7,8 +7,8 @@ from harness import (FOUR, OURS, PROGRAMS, VERSION, WIDE, Comparison, folder, fr
                      output_of, reference, run)
 
 # llc's own cuts miss these: it knows them by another name or ID, or not at all.
-ENDINGS_THAT_LLC_LACKS = ("-asm-printer", "free-machine-function") + {
-    15: ("-isel",), 22: ("stack-frame-layout",)}.get(VERSION, ())
+ENDINGS_THAT_LLC_LACKS = ("-asm-printer", "free-machine-function",
+                          "-isel" if VERSION == 15 else "stack-frame-layout")
 
 
 def machine_passes(*flags):

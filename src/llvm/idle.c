@@ -10,6 +10,10 @@ static const struct {
      " replace-with-veclib x86-partial-reduction lower-amx-intrinsics lower-amx-type"
      " x86-lower-amx-intrinsics x86-lower-amx-type fastpretileconfig fasttileconfig lowertilecopy"
      " x86-fast-pre-tile-config x86-fast-tile-config x86-lower-tile-copy "},
+    {PLN_HAS_VECTORS | PLN_HAS_WIDE_MATH,
+     " expand-ir-insts expand-large-div-rem expand-large-fp-convert "},
+    {PLN_HAS_PROBES,
+     " post-inline-ee-instrument fentry-insert xray-instrumentation patchable-function "},
     {PLN_HAS_ATOMICS, " atomic-expand "},
     {PLN_HAS_QUERIES, " lower-constant-intrinsics "},
     {PLN_HAS_EXTRAS,

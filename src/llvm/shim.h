@@ -32,7 +32,9 @@ enum {
     PLN_HAS_QUERIES = 1 << 3, /* llvm.is.constant and llvm.objectsize */
     /* Debug info, exceptions, collectors, inline assembly, stack maps, and globals that are
        unnamed, thread-local or in a section of their own: all that plain code does without. */
-    PLN_HAS_EXTRAS = 1 << 4
+    PLN_HAS_EXTRAS = 1 << 4,
+    PLN_HAS_WIDE_MATH = 1 << 5, /* integers of more than 64 bits, or frem */
+    PLN_HAS_PROBES = 1 << 6     /* attributes that ask for tracing calls or patchable code */
 };
 
 /* What in a module bears on the state that LLVM keeps from one module to the next. */

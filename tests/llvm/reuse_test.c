@@ -66,6 +66,12 @@ static const sample samples[] = {
     {"", "define i32 @f(ptr %p) { %x = atomicrmw nand ptr %p, i32 1 seq_cst\n ret i32 %x }"},
     {"", "define i1 @f(i32 %x) { %y = call i1 @llvm.is.constant.i32(i32 %x)\n ret i1 %y }\n"
          "declare i1 @llvm.is.constant.i32(i32)"},
+    {"", FUNCTION("\"instrument-function-entry-inlined\"=\"__cyg_profile_func_enter\"")},
+    {"x86_64", FUNCTION("\"fentry-call\"=\"true\"")},
+#if LLVM_VERSION_MAJOR >= 19
+    {"x86_64", "define i256 @f(i256 %x, i256 %y) { %z = udiv i256 %x, %y\n ret i256 %z }"},
+    {"x86_64", "define double @f() { %x = sitofp i256 3 to double\n ret double %x }"},
+#endif
     {"x86_64", FUNCTION("\"target-cpu\"=\"skylake\" \"target-features\"=\"+avx2\"")},
     {"x86_64-linux", FUNCTION("\"target-features\"=\"+retpoline-indirect-calls\"")},
     {"x86_64-linux", FUNCTION("\"split-stack\"")},

@@ -33,7 +33,11 @@ pln_status pln_shim_fit_module(LLVMTargetMachineRef handle, LLVMModuleRef module
     const Machine &machine = machine_of(handle);
     Module &module = *unwrap(module_handle);
     if (!*LLVMGetTarget(module_handle))
-        LLVMSetTarget(module_handle, machine.getTargetTriple().str().c_str());
+#if LLVM_VERSION_MAJOR >= 21
+        module.setTargetTriple(machine.getTargetTriple());
+#else
+        module.setTargetTriple(machine.getTargetTriple().str());
+#endif
     if (module.getDataLayoutStr().empty())
         module.setDataLayout(machine.createDataLayout());
     if (machine.isCompatibleDataLayout(module.getDataLayout()))

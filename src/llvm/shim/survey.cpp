@@ -56,11 +56,26 @@ unsigned contents_of_intrinsic(StringRef name)
            when(is_in("llvm.x86.", "llvm.vector.", "llvm.vp.", "llvm.masked."), PLN_HAS_VECTORS);
 }
 
+bool is_wide(const Value &value)
+{
+    return value.getType()->isIntegerTy() && value.getType()->getIntegerBitWidth() > 64;
+}
+
+bool asks_for_probes(const Attribute &attribute)
+{
+    const StringRef name = attribute.isStringAttribute() ? attribute.getKindAsString() : "";
+    return name.contains("instrument") || name.contains("xray") || name.contains("fentry") ||
+           name.contains("patchable");
+}
+
 unsigned contents_of(const Instruction &instruction)
 {
     const auto *call = dyn_cast<CallBase>(&instruction);
     const Type &type = *instruction.getType();
     return when(type.isVectorTy() || type.isX86_AMXTy(), PLN_HAS_VECTORS) |
+           when(is_wide(instruction) || instruction.getOpcode() == Instruction::FRem ||
+                    (instruction.isCast() && is_wide(*instruction.getOperand(0))),
+                PLN_HAS_WIDE_MATH) |
            when(instruction.isAtomic(), PLN_HAS_ATOMICS) |
            when(call ? call->isInlineAsm() || call->hasOperandBundles()
                      : instruction.hasMetadata(LLVMContext::MD_make_implicit),
@@ -73,6 +88,8 @@ unsigned contents_of(const Function &function)
         return contents_of_intrinsic(function.getName());
     unsigned contents = contents_of(static_cast<const GlobalObject &>(function)) |
                         when(function.hasPersonalityFn() || function.hasGC(), PLN_HAS_EXTRAS);
+    contents |=
+        when(any_of(function.getAttributes().getFnAttrs(), asks_for_probes), PLN_HAS_PROBES);
     for (const Type *type : function.getFunctionType()->params())
         contents |= when(type->isVectorTy(), PLN_HAS_VECTORS);
     for (const BasicBlock &block : function)

@@ -156,8 +156,13 @@ static void slot_fill_detail(pln_builder *builder, pln_step *step, const pln_slo
     detail->arg = slot->arg;
     detail->gate = slot->gate;
     if (slot->if_changed) {
-        const pln_pass *aliased = pln_find(builder->registry, PLN_ALIASES, slot->if_changed, NULL);
-        detail->if_changed = aliased ? aliased->name : pln_keep_copy(builder, slot->if_changed);
+        const pln_pass *source =
+            builder->any_name ? NULL : pln_find_pass(builder->registry, slot->if_changed, NULL);
+        /* In printed text, an inferred group of that kind could be the nearer one. */
+        if (source && source->shape == PLN_SHAPE_EACH)
+            pln_fail(builder, PLN_ERROR_NAME, "if-changed=%s: name a unit group by a label",
+                     source->name);
+        detail->if_changed = source ? source->name : pln_keep_copy(builder, slot->if_changed);
         builder->has_change_gates = builder->needs_expanding = true;
     }
     if (!pln_failed(builder))

@@ -215,6 +215,11 @@ static void if_changed_follows_its_source(void **state)
     assert_refused(builder_of(state, "x[if-changed=a],a"), PLN_ERROR_CHECK,
                    "no such step precedes");
 
+    assert_refused(builder_of(state, "function(f),m[if-changed=function]"), PLN_ERROR_NAME,
+                   "label");
+    assert_text(builder_of(state, "function@g(f),f,m[if-changed=g]"),
+                "function@g(f),function(f),m[if-changed=g]");
+
     b = builder_of(state, "a,x[if-changed=a]");
     pln_add_cut(b, PLN_START_AFTER, "a");
     assert_text(b, "x");

@@ -9,7 +9,8 @@ static const struct {
      " expandvp scalarize-masked-mem-intrin expand-reductions interleaved-access"
      " replace-with-veclib x86-partial-reduction lower-amx-intrinsics lower-amx-type"
      " x86-lower-amx-intrinsics x86-lower-amx-type fastpretileconfig fasttileconfig lowertilecopy"
-     " x86-fast-pre-tile-config x86-fast-tile-config x86-lower-tile-copy "},
+     " x86-fast-pre-tile-config x86-fast-tile-config x86-lower-tile-copy tilepreconfig tileconfig"
+     " x86-tile-config "},
     {PLN_HAS_VECTORS | PLN_HAS_WIDE_MATH,
      " expand-ir-insts expand-large-div-rem expand-large-fp-convert "},
     {PLN_HAS_PROBES,
@@ -19,7 +20,15 @@ static const struct {
     {PLN_HAS_EXTRAS,
      " gc-lowering shadow-stack-gc-lowering gc-analysis dwarfehprepare dwarf-eh-prepare"
      " callbrprepare funclet-layout fixup-statepoint-caller-saved stackmap-liveness"
-     " removeredundantdebugvalues livedebugvalues pseudo-probe-inserter "},
+     " removeredundantdebugvalues livedebugvalues pseudo-probe-inserter indirectbr-expand"
+     " objc-arc-contract x86-cleanup-local-dynamic-tls x86argumentstackrebase"
+     " remove-loads-into-fake-uses "},
+    {PLN_HAS_COSTLY_CONSTANTS, " consthoist "},
+    {PLN_HAS_JOINED_TESTS, " mergeicmps "},
+    {PLN_HAS_INLINABLE_CALLS, " expandmemcmp expand-memcmp partially-inline-libcalls "},
+    {PLN_HAS_FRAME_MOVES, " cfi-instr-inserter "},
+    {PLN_HAS_FLAG_COPIES, " x86-flags-copy-lowering "},
+    {PLN_HAS_X87, " x86-codegen x86-fp-stackifier "},
 };
 
 unsigned pln_works_on(const char *name)

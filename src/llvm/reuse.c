@@ -78,8 +78,10 @@ pln_status pln_ready_engine(pln_llvm_compiler *compiler, pln_engine_job *job, pl
         pln_keep_only(compiler, PLN_KEEP_NOTHING);
     if (!compiler->engine && pln_make_engine(compiler, error) != PLN_OK)
         return error->status;
-    /* Shortcuts pay only on many modules, so new passes take none. */
-    job->contents = compiler->passes_are_used && compiler->survey_holds ? survey.contents : ~0U;
+    /* Shortcuts pay only on many modules, and would hide passes from whoever watches. */
+    bool takes_shortcuts =
+        compiler->passes_are_used && compiler->survey_holds && !compiler->is_watched;
+    job->contents = takes_shortcuts ? survey.contents : ~0U;
     job->machine_is_used = compiler->machine_is_used;
     compiler->passes_are_used = compiler->machine_is_used = true;
     compiler->settings = survey.settings;

@@ -30,11 +30,23 @@ enum {
     PLN_HAS_VECTORS = 1 << 1, /* or x86's tiles, or any intrinsic of x86 */
     PLN_HAS_ATOMICS = 1 << 2,
     PLN_HAS_QUERIES = 1 << 3, /* llvm.is.constant and llvm.objectsize */
-    /* Debug info, exceptions, collectors, inline assembly, stack maps, and globals that are
-       unnamed, thread-local or in a section of their own: all that plain code does without. */
+    /* Debug info, exceptions, collectors, inline assembly, stack maps, computed jumps, call graph
+       profiles, and globals that are unnamed, thread-local or in a section of their own: all that
+       plain code does without. */
     PLN_HAS_EXTRAS = 1 << 4,
     PLN_HAS_WIDE_MATH = 1 << 5, /* integers of more than 64 bits, or frem */
-    PLN_HAS_PROBES = 1 << 6     /* attributes that ask for tracing calls or patchable code */
+    PLN_HAS_PROBES = 1 << 6,    /* attributes that ask for tracing calls or patchable code */
+
+    /* A survey never has the rest, since passes make them. Each function is asked when it matters.
+     */
+    PLN_HAS_COSTLY_CONSTANTS = 1 << 7, /* integers that an instruction cannot hold */
+    PLN_HAS_JOINED_TESTS = 1 << 8,     /* a phi of comparisons */
+    PLN_HAS_INLINABLE_CALLS = 1 << 9,  /* of memcmp, bcmp or sqrt */
+    PLN_HAS_FRAME_MOVES = 1 << 10,     /* unwind instructions, or blocks in sections of their own */
+    PLN_HAS_FLAG_COPIES = 1 << 11,     /* to x86's EFLAGS */
+    PLN_HAS_X87 = 1 << 12,
+    PLN_IN_IR = PLN_HAS_COSTLY_CONSTANTS | PLN_HAS_JOINED_TESTS | PLN_HAS_INLINABLE_CALLS,
+    PLN_IN_FUNCTION = PLN_IN_IR | PLN_HAS_FRAME_MOVES | PLN_HAS_FLAG_COPIES | PLN_HAS_X87
 };
 
 /* What in a module bears on the state that LLVM keeps from one module to the next. */

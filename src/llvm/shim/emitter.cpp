@@ -1,9 +1,12 @@
 // Assembly printers, streamers and object writers all keep something of the last module. So the
-// pass manager gets a pass that stands for the printer, and makes a new one for each module.
+// pass manager gets a pass that stands for the printer, and makes a new one for each module. Only
+// x86's is kept, from one module of plain code to the next.
 #include "engine.h"
 #include "sections.h"
 
 #include <llvm/CodeGen/AsmPrinter.h>
+#include <llvm/CodeGen/MachineConstantPool.h>
+#include <llvm/IR/Module.h>
 #include <llvm/MC/MCStreamer.h>
 #include <llvm/MC/TargetRegistry.h>
 
@@ -24,11 +27,25 @@ CodeGenFileType file_type(pln_llvm_file_type type)
     return types[type - PLN_LLVM_OBJECT];
 }
 
+// With these options, resetting a streamer either forgets them or leaves symbols behind.
+bool printer_lasts(const TargetMachine &machine)
+{
+    const TargetOptions &options = machine.Options;
+    return machine.getTargetTriple().isX86() && !options.EmitAddrsig &&
+           !options.MCOptions.MCRelaxAll && !options.MCOptions.MCSaveTempLabels &&
+           options.SwiftAsyncFramePointer != SwiftAsyncFramePointerMode::DeploymentBased;
+}
+
 class Emitter final : public Proxy
 {
 public:
     explicit Emitter(pln_engine &engine) : engine(engine)
     {
+    }
+
+    ~Emitter() override
+    {
+        inner.reset(); // before its machine
     }
 
     bool make_printer(TargetMachine &machine)
@@ -47,31 +64,40 @@ public:
     bool doInitialization(Module &module) override
     {
         const bool is_plain_code = !(engine.contents & PLN_HAS_EXTRAS);
-        if (!inner && is_plain_code && !stand_in)
+        if (is_plain_code && !stand_in)
             stand_in = make_stand_in(*engine.machine, engine.module_info().getContext());
-        if (!inner && is_plain_code && stand_in) {
-            make_printer(*stand_in);
+        if (!inner || (uses_stand_in() && !is_plain_code))
+            make_printer(is_plain_code && stand_in ? *stand_in : *engine.machine);
+        if (uses_stand_in())
             expect_printer(*stand_in);
-        } else if (!inner) {
-            make_printer(*engine.machine);
-        }
         return Proxy::doInitialization(module);
     }
 
     bool runOnFunction(Function &function) override
     {
+        const MachineFunction *code = engine.module_info().getMachineFunction(function);
+        if (uses_stand_in() && code && !code->getConstantPool()->isEmpty())
+            make_data_sections(*stand_in);
         return !engine.stopped && Proxy::runOnFunction(function);
     }
 
     bool doFinalization(Module &module) override
     {
+        if (uses_stand_in() && !module.global_empty())
+            make_data_sections(*stand_in);
         if (!engine.stopped)
             Proxy::doFinalization(module);
-        inner.reset();
+        if (!uses_stand_in() || !printer_lasts(*engine.machine))
+            inner.reset();
         return false;
     }
 
 private:
+    bool uses_stand_in() const
+    {
+        return &static_cast<const AsmPrinter &>(*inner).TM == stand_in.get();
+    }
+
     pln_engine &engine;
     std::unique_ptr<TargetMachine> stand_in;
 };

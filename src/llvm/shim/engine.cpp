@@ -3,8 +3,10 @@
 
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/CodeGen/TargetPassConfig.h>
+#include <llvm/IR/LegacyPassManagers.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/OptBisect.h>
+#include <llvm/Support/TimeProfiler.h>
 #include <llvm/Target/TargetLoweringObjectFile.h>
 #if LLVM_VERSION_MAJOR >= 22
 #include <llvm/Analysis/RuntimeLibcallInfo.h>
@@ -137,8 +139,29 @@ private:
     const pln_engine_job &job;
 };
 
-// LLVM's own reset leaves some of a module behind, such as its pseudo probes. Passes hold the
-// address, so the new one is made in place.
+// Immutable passes are released here, since the manager would do it with a timer and a log each.
+void run_passes(pln_engine &engine, Module &module)
+{
+    PMTopLevelManager &top = engine.top_manager();
+    if (engine.runs++ == 0)
+        for (Pass *pass : top.getImmutablePasses())
+            top.setLastUser(pass, pass);
+    engine.manager.run(module);
+    for (Pass *pass : top.getImmutablePasses())
+        pass->releaseMemory();
+}
+
+// LLVM's own reset keeps its memory for the next module, but also some of a module that is not
+// plain, such as its pseudo probes. Its tables never shrink, so they are not kept for long.
+bool reset_suffices(const pln_engine &engine, const Module &module)
+{
+    return !(engine.contents & PLN_HAS_EXTRAS) && engine.runs % 64 != 0 &&
+           none_of(module, [&](const Function &function) {
+               return engine.module_info().getMachineFunction(function);
+           });
+}
+
+// Passes hold the address, so the new one is made in place.
 void renew_module_info(pln_engine &engine)
 {
     MachineModuleInfo *info = &engine.module_info();
@@ -152,6 +175,11 @@ pln_engine::pln_engine(LLVMTargetMachineRef machine, const pln_engine_config &co
     : options(*config.options), config(*config.config), machine(&machine_of(machine)),
       output(config.output), dwarf_output(config.dwarf_output), log(config.config->log)
 {
+}
+
+PMTopLevelManager &pln_engine::top_manager() const
+{
+    return *pass_config->getResolver()->getPMDataManager().getTopLevelManager();
 }
 
 pln_engine *pln_engine_new(LLVMTargetMachineRef machine, const pln_engine_config *config,
@@ -246,12 +274,15 @@ pln_status pln_engine_run(pln_engine *engine, const pln_engine_job *job, pln_err
         machine.Options.ObjectFilenameForDebug = job->path;
     if (!engine->has_asm_printer)
         machine.getObjFileLowering()->Initialize(engine->module_info().getContext(), machine);
-    engine->contents = job->contents;
+    engine->is_observed = TimePassesIsEnabled || timeTraceProfilerEnabled() ||
+                          module.shouldEmitInstrCountChangedRemark();
+    engine->contents = engine->is_observed ? ~0U : job->contents;
     engine->lacks_fp_options = job->machine_is_used;
 
-    engine->manager.run(module);
+    run_passes(*engine, module);
 
-    renew_module_info(*engine);
+    if (!reset_suffices(*engine, module))
+        renew_module_info(*engine);
     machine.Options = options;
     pln_status status = trap.report(PLN_ERROR_RUN, error);
     if (status == PLN_OK)

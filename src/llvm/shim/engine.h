@@ -13,8 +13,9 @@
 
 namespace llvm
 {
+class PMTopLevelManager;
 class TargetPassConfig;
-}
+} // namespace llvm
 
 namespace pln_shim
 {
@@ -102,6 +103,8 @@ struct pln_engine {
         return module_info_pass->getMMI();
     }
 
+    llvm::PMTopLevelManager &top_manager() const;
+
     const pln_codegen_options &options;
     const pln_llvm_config &config;
     pln_shim::Machine *machine;
@@ -114,7 +117,9 @@ struct pln_engine {
 
     bool has_asm_printer = false;
     llvm::DenseMap<const llvm::Pass *, unsigned> works_on;
-    unsigned contents = ~0U; // of the module that is being compiled
+    unsigned contents = ~0U;  // of the module that is being compiled
+    bool is_observed = false; // by LLVM's own timers or size remarks, which its own loop serves
+    size_t runs = 0;
     // A machine takes these from a function as it makes a subtarget, which a used one has done.
     bool lacks_fp_options = false;
     bool stopped = false; // a callback has failed

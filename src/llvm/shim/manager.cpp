@@ -1,22 +1,52 @@
 // LLVM's function pass manager looks up each pass's analyses, timer and name again for every
-// function. This one takes LLVM's schedule as it is, and looks them up once.
+// function. This one takes LLVM's schedule as it is, and looks them up once. It also leaves out the
+// passes that have nothing to work on, and the analyses that only they use.
 #include "engine.h"
+#include "function_survey.h"
 
-#include <llvm/CodeGen/TargetPassConfig.h>
 #include <llvm/IR/LegacyPassManagers.h>
 #include <llvm/IR/Module.h>
-#include <llvm/Support/TimeProfiler.h>
+#include <llvm/PassInfo.h>
+#include <llvm/Support/PrettyStackTrace.h>
 
 using namespace llvm;
 
 namespace
 {
 
+// Names the running pass in LLVM's report of a crash.
+struct Whereabouts final : PrettyStackTraceEntry {
+    explicit Whereabouts(const Function &function) : function(function)
+    {
+    }
+
+    void print(raw_ostream &stream) const override
+    {
+        if (pass)
+            stream << "In '" << pass->getPassName() << "', on '" << function.getName() << "'\n";
+    }
+
+    const Function &function;
+    const Pass *pass = nullptr;
+};
+
 class FunctionManager final : public FPPassManager
 {
 public:
-    explicit FunctionManager(pln_engine &engine) : engine(engine)
+    explicit FunctionManager(pln_engine &engine) : engine(engine), survey(engine.module_info())
     {
+    }
+
+    bool doInitialization(Module &module) override
+    {
+        if (entries.empty())
+            read_schedule();
+        if (std::exchange(chosen_for, engine.contents) != engine.contents)
+            choose();
+        bool changed = false;
+        for (const Entry *entry : chosen)
+            changed |= entry->pass->doInitialization(module);
+        return changed;
     }
 
     bool runOnModule(Module &module) override
@@ -24,8 +54,7 @@ public:
         const auto first = find_if(module, [](Function &each) { return !each.isDeclaration(); });
         if (first != module.end() && std::exchange(engine.lacks_fp_options, false))
             engine.machine->resetTargetOptions(*first);
-        if (TimePassesIsEnabled || timeTraceProfilerEnabled() ||
-            module.shouldEmitInstrCountChangedRemark())
+        if (engine.is_observed)
             return FPPassManager::runOnModule(module);
         bool changed = false;
         for (Function &function : module)
@@ -34,76 +63,134 @@ public:
         return changed;
     }
 
+    bool doFinalization(Module &module) override
+    {
+        bool changed = false;
+        for (const Entry *entry : reverse(chosen))
+            changed |= entry->pass->doFinalization(module);
+        return changed;
+    }
+
 private:
     struct Entry {
         FunctionPass *pass;
-        SmallVector<Pass *, 4> last_user_of;
         unsigned works_on;
         bool preserves_all;
-        bool has_users;
+        size_t last_user;             // its index, or one past the end if that is elsewhere
+        bool is_bound;                // to its analyses
+        SmallVector<Pass *, 4> spent; // the chosen passes whose results are not needed after it
     };
 
-    // Called when the pass is first about to run, since only then are its analyses available.
-    Entry prepare(FunctionPass *pass)
+    void read_schedule()
     {
-        const unsigned works_on = engine.works_on.lookup(pass);
-        Entry entry = {pass,
-                       {},
-                       works_on ? works_on : ~0U,
-                       TPM->findAnalysisUsage(pass)->getPreservesAll(),
-                       false};
-        TPM->collectLastUses(entry.last_user_of, pass);
-        entry.has_users = !is_contained(entry.last_user_of, pass);
-        initializeAnalysisImpl(pass);
-        return entry;
+        const size_t count = getNumContainedPasses();
+        DenseMap<Pass *, size_t> last_users;
+        for (size_t i = 0; i < count; i++) {
+            SmallVector<Pass *, 8> used;
+            TPM->collectLastUses(used, getContainedPass(i));
+            for (Pass *pass : used)
+                last_users[pass] = i;
+        }
+        entries.resize(count);
+        for (size_t i = count; i-- > 0;) {
+            Entry &entry = entries[i];
+            entry.pass = getContainedPass(i);
+            entry.preserves_all = TPM->findAnalysisUsage(entry.pass)->getPreservesAll();
+            entry.last_user = last_users.try_emplace(entry.pass, count).first->second;
+            entry.works_on = works_on(i);
+        }
+    }
+
+    // Any pass up to an analysis's last user may look at it, whether it says so or not.
+    unsigned works_on(size_t index) const
+    {
+        const Entry &entry = entries[index];
+        if (const unsigned stated = engine.works_on.lookup(entry.pass))
+            return stated;
+        const PassInfo *info = TPM->findAnalysisPassInfo(entry.pass->getPassID());
+        if (!info || !info->isAnalysis() || !entry.preserves_all ||
+            entry.last_user == entries.size())
+            return PLN_HAS_ANYTHING;
+        unsigned contents = 0;
+        for (size_t i = index + 1; i <= entry.last_user; i++)
+            contents |= entries[i].works_on;
+        return contents;
+    }
+
+    void choose()
+    {
+        chosen.clear();
+        SmallVector<const Entry *, 32> live;
+        for (size_t i = 0; i < entries.size(); i++) {
+            Entry &entry = entries[i];
+            entry.spent.clear();
+            if (entry.works_on & (engine.contents | PLN_IN_FUNCTION)) {
+                chosen.push_back(&entry);
+                live.push_back(&entry);
+            }
+            erase_if(live, [&](const Entry *each) {
+                if (each->last_user == i)
+                    chosen.back()->spent.push_back(each->pass);
+                return each->last_user == i;
+            });
+        }
     }
 
     bool run_all(Function &function)
     {
+        Whereabouts whereabouts(function);
         bool changed = false;
         populateInheritedAnalysis(TPM->activeStack);
-        for (unsigned i = 0; i < getNumContainedPasses() && !engine.stopped; i++) {
-            if (i == entries.size())
-                entries.push_back(prepare(getContainedPass(i)));
-            changed |= run(entries[i], function);
+        for (Entry *entry : chosen) {
+            if (engine.stopped)
+                break;
+            whereabouts.pass = entry->pass;
+            changed |= run(*entry, function);
         }
         return changed;
     }
 
-    bool run(const Entry &entry, Function &function)
+    bool run(Entry &entry, Function &function)
     {
-        const PassManagerPrettyStackEntry for_crash_reports(entry.pass, function);
-        const bool changed =
-            (entry.works_on & engine.contents) && entry.pass->runOnFunction(function);
+        const bool runs =
+            (entry.works_on & engine.contents) || survey.finds(entry.works_on, function);
+        // Only now are its analyses available.
+        if (runs && !std::exchange(entry.is_bound, true))
+            initializeAnalysisImpl(entry.pass);
+        const bool changed = runs && entry.pass->runOnFunction(function);
+        auto &available = *getAvailableAnalysis();
+        bool has_users = runs;
+        for (Pass *pass : entry.spent) {
+            pass->releaseMemory();
+            if (pass == entry.pass)
+                has_users = false;
+            else
+                available.erase(pass->getPassID());
+        }
         if (changed && !entry.preserves_all)
             removeNotPreservedAnalysis(entry.pass);
-        auto &available = *getAvailableAnalysis();
-        if (entry.has_users)
+        if (has_users)
             available[entry.pass->getPassID()] = entry.pass;
-        for (Pass *finished : entry.last_user_of) {
-            finished->releaseMemory();
-            if (finished != entry.pass)
-                available.erase(finished->getPassID());
-        }
         return changed;
     }
 
     pln_engine &engine;
+    const pln_shim::FunctionSurvey survey;
     std::vector<Entry> entries;
+    std::vector<Entry *> chosen;
+    unsigned chosen_for = 0; // the contents
 };
 
 } // namespace
 
 void pln_shim::open_function_manager(pln_engine &engine)
 {
-    PMTopLevelManager &top =
-        *engine.pass_config->getResolver()->getPMDataManager().getTopLevelManager();
-    PMStack &stack = top.activeStack;
+    PMStack &stack = engine.top_manager().activeStack;
     if (stack.top()->getPassManagerType() != PMT_ModulePassManager)
         return;
     auto *manager = new FunctionManager(engine);
     manager->populateInheritedAnalysis(stack);
-    top.addIndirectPassManager(manager);
+    engine.top_manager().addIndirectPassManager(manager);
     manager->assignPassManager(stack, PMT_ModulePassManager);
     stack.push(manager);
 }

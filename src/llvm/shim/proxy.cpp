@@ -25,9 +25,10 @@ void Proxy::bind_analyses()
 
 bool Proxy::doInitialization(Module &module)
 {
-    if (!inner->getResolver())
+    if (!inner->getResolver()) {
         inner->setResolver(new AnalysisResolver(getResolver()->getPMDataManager()));
-    has_all_analyses = false;
+        has_all_analyses = false;
+    }
     return inner->doInitialization(module);
 }
 

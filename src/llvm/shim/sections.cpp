@@ -41,28 +41,20 @@ public:
         context_of(full) = &context;
     }
 
-    void Initialize(MCContext &context, const TargetMachine & /*stand_in*/) override
+    void Initialize(MCContext & /*context*/, const TargetMachine & /*stand_in*/) override
     {
-        static constexpr MCSection *MCObjectFileInfo::*needed[] = {
-            &Filler::TextSection,
-            &Filler::DataSection,
-            &Filler::BSSSection,
-            &Filler::ReadOnlySection,
-            &Filler::DataRelROSection,
-            &Filler::EHFrameSection,
-            &Filler::MergeableConst4Section,
-            &Filler::MergeableConst8Section,
-            &Filler::MergeableConst16Section,
-            &Filler::MergeableConst32Section};
-        MCObjectFileInfo &sections = table;
-        sections = full;
-        for (const auto member : needed) {
-            const auto &model = static_cast<const MCSectionELF &>(*(full.*member));
-            sections.*member = context.getELFSection(model.getName(), model.getType(),
-                                                     model.getFlags(), model.getEntrySize(), "",
-                                                     false, model.getUniqueID(), nullptr);
-        }
-        is_expected = false;
+        static_cast<MCObjectFileInfo &>(table) = full;
+        make({&Filler::TextSection, &Filler::DataSection, &Filler::ReadOnlySection,
+              &Filler::EHFrameSection});
+        is_expected = has_data_sections = false;
+    }
+
+    void make_data_sections()
+    {
+        if (!std::exchange(has_data_sections, true))
+            make({&Filler::BSSSection, &Filler::DataRelROSection, &Filler::MergeableConst4Section,
+                  &Filler::MergeableConst8Section, &Filler::MergeableConst16Section,
+                  &Filler::MergeableConst32Section});
     }
 
     MCSection *getExplicitSectionGlobal(const GlobalObject *object, SectionKind kind,
@@ -81,6 +73,17 @@ public:
     bool is_expected = false;
 
 private:
+    void make(std::initializer_list<MCSection * MCObjectFileInfo::*> members)
+    {
+        for (const auto member : members) {
+            const auto &model = static_cast<const MCSectionELF &>(*(full.*member));
+            table.*member = context_of(full)->getELFSection(
+                model.getName(), model.getType(), model.getFlags(), model.getEntrySize(), "", false,
+                model.getUniqueID(), nullptr);
+        }
+    }
+
+    bool has_data_sections = false;
     MCContext models; // holds the sections of `full`
     MCObjectFileInfo full;
 };
@@ -151,4 +154,9 @@ std::unique_ptr<TargetMachine> pln_shim::make_stand_in(Machine &machine, MCConte
 void pln_shim::expect_printer(TargetMachine &stand_in)
 {
     static_cast<StandIn &>(stand_in).filler.is_expected = true;
+}
+
+void pln_shim::make_data_sections(TargetMachine &stand_in)
+{
+    static_cast<StandIn &>(stand_in).filler.make_data_sections();
 }

@@ -2,7 +2,7 @@
 #include "llvm/shim.h"
 
 #include <llvm/IR/Constants.h>
-#include <llvm/IR/InstrTypes.h>
+#include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 
 using namespace llvm;
@@ -50,7 +50,7 @@ unsigned contents_of_intrinsic(StringRef name)
 {
     const auto is_in = [&](auto... families) { return (name.contains(families) || ...); };
     return when(is_in("llvm.experimental.", "llvm.pseudoprobe", "llvm.hwasan.", "llvm.dbg.",
-                      "llvm.gc", "llvm.eh."),
+                      "llvm.gc", "llvm.eh.", "llvm.objc.", "llvm.fake.use"),
                 PLN_HAS_EXTRAS) |
            when(is_in("llvm.is.constant", "llvm.objectsize"), PLN_HAS_QUERIES) |
            when(is_in("llvm.x86.", "llvm.vector.", "llvm.vp.", "llvm.masked."), PLN_HAS_VECTORS);
@@ -78,7 +78,8 @@ unsigned contents_of(const Instruction &instruction)
                 PLN_HAS_WIDE_MATH) |
            when(instruction.isAtomic(), PLN_HAS_ATOMICS) |
            when(call ? call->isInlineAsm() || call->hasOperandBundles()
-                     : instruction.hasMetadata(LLVMContext::MD_make_implicit),
+                     : isa<IndirectBrInst>(instruction) ||
+                           instruction.hasMetadata(LLVMContext::MD_make_implicit),
                 PLN_HAS_EXTRAS);
 }
 
@@ -100,14 +101,15 @@ unsigned contents_of(const Function &function)
 
 unsigned contents_of(const Module &module)
 {
-    unsigned contents = PLN_HAS_ANYTHING | when(!module.getModuleInlineAsm().empty() ||
-                                                    !module.alias_empty() || !module.ifunc_empty(),
-                                                PLN_HAS_EXTRAS);
+    unsigned contents =
+        PLN_HAS_ANYTHING | when(!module.getModuleInlineAsm().empty() || !module.alias_empty() ||
+                                    !module.ifunc_empty() || module.getModuleFlag("CG Profile"),
+                                PLN_HAS_EXTRAS);
     for (const NamedMDNode &node : module.named_metadata())
         contents |= when(node.getName() != "llvm.module.flags" && node.getName() != "llvm.ident",
                          PLN_HAS_EXTRAS);
     for (const GlobalVariable &variable : module.globals())
-        contents |= contents_of(variable);
+        contents |= contents_of(variable) | when(variable.hasImplicitSection(), PLN_HAS_EXTRAS);
     for (const Function &function : module)
         contents |= contents_of(function);
     return contents;

@@ -229,6 +229,16 @@ const char *pln_keep(pln_builder *builder, const char *format, ...)
     return text;
 }
 
+const char *pln_keep_written(pln_builder *builder, const pln_sink *sink)
+{
+    pln_buffer *buffer = sink->data;
+    const char *kept = pln_or_fail(builder, sink->status ? NULL : buffer)
+                           ? pln_keep_copy(builder, buffer->text)
+                           : NULL;
+    pln_buffer_free(buffer);
+    return kept ? kept : "";
+}
+
 const char *pln_keep_quoted(pln_builder *builder, const char *text)
 {
     if (!builder)
@@ -236,10 +246,7 @@ const char *pln_keep_quoted(pln_builder *builder, const char *text)
     pln_buffer quoted = {&builder->registry->allocator};
     pln_sink sink = pln_buffer_sink(&quoted);
     pln_puts_quoted(&sink, text);
-    const char *kept =
-        pln_keep_copy(builder, pln_or_fail(builder, sink.status ? NULL : quoted.text));
-    pln_buffer_free(&quoted);
-    return kept ? kept : "";
+    return pln_keep_written(builder, &sink);
 }
 
 void pln_attach(pln_builder *builder, const void *key, void *data)

@@ -34,7 +34,9 @@ typedef struct pln_rule {
 
 typedef struct pln_cut_request {
     pln_cut cut;
-    const char *text; /* NULL if there is no such cut */
+    bool after;
+    const char *text;     /* NULL if there is no such cut */
+    const char *spelling; /* "stop-after=TEXT" */
     const char *name;
     size_t instance;
     pln_origin origin;
@@ -103,6 +105,8 @@ char *pln_scratch_copy(pln_builder *builder, const char *text);
 bool pln_enter_nesting(pln_builder *builder, const char *name);
 /* NULL for NULL. */
 const char *pln_keep_copy(pln_builder *builder, const char *text);
+/* Keeps what a sink has written to its pln_buffer, and frees that. "" on failure. */
+const char *pln_keep_written(pln_builder *builder, const pln_sink *sink);
 /* Puts the name of whoever asked, if there is one, before the builder's message. */
 void pln_blame(pln_builder *builder, pln_origin origin);
 /* Whether the builder may still be configured; if not, it fails. */
@@ -165,6 +169,14 @@ void pln_judge(pln_builder *builder, const pln_step *slot, pln_numbering numberi
                pln_verdict *verdict);
 void pln_check_edits_matched(pln_builder *builder, const pln_steps *edited);
 const char *pln_action_verb(pln_action action);
+
+/* ---- absence.c ---- */
+
+/* Lasts as long as the pipeline. */
+const pln_removal *pln_new_removal(pln_builder *builder, pln_fate fate, pln_origin by,
+                                   const char *cause);
+/* Removes a group that has members, but none left. */
+void pln_drop_if_emptied(pln_step *group);
 /* Ends the builder's message with why `name` has only `count` instances. */
 void pln_append_absence(pln_builder *builder, const pln_steps *edited, const char *name,
                         size_t count);
@@ -205,11 +217,5 @@ void pln_check(pln_builder *builder, const pln_steps *edited);
 unsigned pln_cuts_at(pln_builder *builder, const pln_step *step);
 void pln_apply_cuts(pln_builder *builder, pln_steps *edited);
 void pln_assemble(pln_builder *builder, pln_steps *edited);
-
-/* Lasts as long as the pipeline. */
-const pln_removal *pln_new_removal(pln_builder *builder, pln_fate fate, pln_origin by,
-                                   const char *cause);
-/* Removes a group that has members, but none left. */
-void pln_drop_if_emptied(pln_step *group);
 
 #endif

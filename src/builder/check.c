@@ -23,9 +23,16 @@ static void check_blame(const checker *c, const pln_step *step)
         pln_blame(c->builder, step->scope->origin);
 }
 
-static bool check_breaks(const pln_step *step, pln_properties property)
+/* The last step before `end` that breaks the property or was meant to provide it, or NULL. */
+static const pln_step *check_last_to_touch(const checker *c, const pln_step *end,
+                                           pln_properties property)
 {
-    return !step->removal && (step->pass->breaks & ~step->pass->provides & property);
+    while (end > c->first) {
+        const pln_step *step = --end;
+        if ((step->pass->provides | (step->removal ? 0 : step->pass->breaks)) & property)
+            return step;
+    }
+    return NULL;
 }
 
 static void check_append_provider(const checker *c, const pln_step *step, pln_properties property)
@@ -60,25 +67,18 @@ static void check_refuse_need(const checker *c, const pln_step *step, pln_proper
     pln_error_set(error, PLN_ERROR_CHECK, "'%s' needs ", step->pass->name);
     pln_append_property(error, c->builder->registry, property);
     pln_error_append(error, ", but ");
-    for (const pln_step *earlier = c->round_end ? c->round_end : step; earlier-- > c->first;) {
-        if (check_breaks(earlier, property)) {
-            pln_error_append(error, "'%s' broke it%s", earlier->pass->name,
-                             c->round_end ? " in the round before" : "");
-        } else if (!earlier->removal && (earlier->pass->provides & property)) {
-            pln_error_append(error, "'%s' provides it only when a gate is open",
-                             earlier->pass->name);
-        } else if (earlier->removal && (earlier->pass->provides & property)) {
-            pln_error_append(error, "'%s', which would provide it, is ", earlier->pass->name);
-            pln_append_removal(error, earlier->removal);
-            return;
-        } else {
-            if (earlier == c->first)
-                break;
-            continue;
-        }
-        pln_error_append(error, " and ");
-        break;
+    const pln_step *cause = check_last_to_touch(c, c->round_end ? c->round_end : step, property);
+    if (cause && cause->removal) {
+        pln_error_append(error, "'%s', which would provide it, is ", cause->pass->name);
+        pln_append_removal(error, cause->removal);
+        return;
     }
+    if (cause && (cause->pass->provides & property))
+        pln_error_append(error, "'%s' provides it only when a gate is open and ",
+                         cause->pass->name);
+    else if (cause)
+        pln_error_append(error, "'%s' broke it%s and ", cause->pass->name,
+                         c->round_end ? " in the round before" : "");
     check_append_provider(c, step, property);
 }
 

@@ -26,15 +26,19 @@ void pln_add_cut(pln_builder *builder, pln_cut cut, const char *ref)
         return;
     }
     pln_cut_request *request = &builder->cuts[cut_side(cut)];
+    const char *spelling = pln_keep(builder, "%s=%s", pln_cut_name(cut), ref);
     if (!request->text)
-        *request =
-            (pln_cut_request){cut, pln_keep_copy(builder, ref), pln_keep_copy(builder, place.name),
-                              place.instance, builder->scope.origin};
+        *request = (pln_cut_request){cut,
+                                     cut == PLN_START_AFTER || cut == PLN_STOP_AFTER,
+                                     pln_keep_copy(builder, ref),
+                                     spelling,
+                                     pln_keep_copy(builder, place.name),
+                                     place.instance,
+                                     builder->scope.origin};
     else if (request->cut != cut || request->instance != place.instance ||
              strcmp(request->name, place.name) != 0)
-        pln_fail(builder, PLN_ERROR_CUT, "two different %s: %s=%s and %s=%s",
-                 cut_side(cut) == PLN_START ? "starts" : "stops", pln_cut_name(request->cut),
-                 request->text, pln_cut_name(cut), ref);
+        pln_fail(builder, PLN_ERROR_CUT, "two different %s: %s and %s",
+                 cut_side(cut) == PLN_START ? "starts" : "stops", request->spelling, spelling);
     builder->needs_expanding = true;
 }
 
@@ -54,7 +58,7 @@ void pln_mark_uncuttable(pln_builder *builder, pln_properties properties, const 
 
 static void cut_refuse(pln_builder *builder, const pln_cut_request *cut, const char *cause)
 {
-    pln_fail(builder, PLN_ERROR_CUT, "%s=%s: %s", pln_cut_name(cut->cut), cut->text, cause);
+    pln_fail(builder, PLN_ERROR_CUT, "%s: %s", cut->spelling, cause);
 }
 
 unsigned pln_cuts_at(pln_builder *builder, const pln_step *step)
@@ -93,7 +97,7 @@ static void cut_refuse_unreached(pln_builder *builder, const pln_steps *edited,
 /* Wrappers that text spelt out lie beyond the ends that expansion saw. */
 static size_t cut_past_wrappers(const pln_steps *edited, const pln_cut_request *cut)
 {
-    bool after = cut->cut == PLN_START_AFTER || cut->cut == PLN_STOP_AFTER;
+    bool after = cut->after;
     unsigned own = after ? PLN_IS_WRAPPER : PLN_IS_WRAPPER | PLN_WRAPS_NEXT;
     size_t gap = cut->gap;
     for (size_t i = after ? gap : gap - 1; i < edited->count; i = after ? i + 1 : i - 1) {
@@ -155,8 +159,8 @@ static void cut_note_if_unrunnable(pln_builder *builder, const pln_steps *edited
     if (!reason)
         return;
     pln_error why;
-    pln_error_set(&why, PLN_ERROR_CUT, "%s=%s cannot be run: %s; the nearest valid places are ",
-                  pln_cut_name(cut->cut), cut->text, reason);
+    pln_error_set(&why, PLN_ERROR_CUT, "%s cannot be run: %s; the nearest valid places are ",
+                  cut->spelling, reason);
     cut_append_place(&why, edited, "before", first);
     cut_append_place(&why, edited, " and after", last);
     builder->pipeline->unrunnable = pln_keep_copy(builder, why.message);
@@ -186,9 +190,8 @@ static size_t cut_remove(pln_step *step, const pln_step *end, const pln_step *fr
 static size_t cut_away(pln_builder *builder, pln_steps *edited, size_t side, size_t from, size_t to)
 {
     const pln_cut_request *cut = &builder->cuts[side];
-    const pln_removal *removal =
-        pln_new_removal(builder, side == PLN_START ? PLN_BEFORE_START : PLN_AFTER_STOP, cut->origin,
-                        pln_keep(builder, "%s=%s", pln_cut_name(cut->cut), cut->text));
+    const pln_removal *removal = pln_new_removal(
+        builder, side == PLN_START ? PLN_BEFORE_START : PLN_AFTER_STOP, cut->origin, cut->spelling);
     pln_step *steps = edited->items;
     return cut_remove(steps, steps + edited->count, steps + from, steps + to, removal);
 }
@@ -208,8 +211,8 @@ void pln_apply_cuts(pln_builder *builder, pln_steps *edited)
         cut_note_if_unrunnable(builder, edited, cut);
     }
     if (start->text && stop->text && cut_away(builder, edited, PLN_STOP, stop->gap, start->gap) > 0)
-        pln_fail(builder, PLN_ERROR_CUT, "the start is later than the stop: %s=%s and %s=%s",
-                 pln_cut_name(start->cut), start->text, pln_cut_name(stop->cut), stop->text);
+        pln_fail(builder, PLN_ERROR_CUT, "the start is later than the stop: %s and %s",
+                 start->spelling, stop->spelling);
     if (start->text)
         cut_away(builder, edited, PLN_START, 0, start->gap);
     if (stop->text)

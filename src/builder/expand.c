@@ -20,13 +20,13 @@ typedef struct surroundings {
 
 static void expand_slots(expansion *e, const pln_step *slots, size_t count, surroundings around);
 
-static void expand_watch(pln_builder *builder, pln_watcher watcher)
+static void expand_watch(pln_builder *builder, pln_before_add_fn *before, pln_after_add_fn *after,
+                         void *data)
 {
     pln_watcher *added = pln_is_open(builder) ? pln_scratch_memory(builder, sizeof *added) : NULL;
     if (!added)
         return;
-    *added = watcher;
-    added->origin = builder->scope.origin;
+    *added = (pln_watcher){before, after, data, builder->scope.origin};
     pln_watcher **end = &builder->watchers;
     while (*end)
         end = &(*end)->newer;
@@ -36,12 +36,12 @@ static void expand_watch(pln_builder *builder, pln_watcher watcher)
 
 void pln_on_before_add(pln_builder *builder, pln_before_add_fn *callback, void *data)
 {
-    expand_watch(builder, (pln_watcher){.before = callback, .data = data});
+    expand_watch(builder, callback, NULL, data);
 }
 
 void pln_on_after_add(pln_builder *builder, pln_after_add_fn *callback, void *data)
 {
-    expand_watch(builder, (pln_watcher){.after = callback, .data = data});
+    expand_watch(builder, NULL, callback, data);
 }
 
 static surroundings expand_at(const pln_step *anchor, surroundings around, unsigned marks)
@@ -204,8 +204,7 @@ static size_t expand_slot(expansion *e, const pln_step *slot, const pln_removal 
     for (size_t side = PLN_START; side <= PLN_STOP; side++) {
         pln_cut_request *cut = &builder->cuts[side];
         if (cuts >> side & 1)
-            cut->gap =
-                cut->cut == PLN_START_AFTER || cut->cut == PLN_STOP_AFTER ? e->out.count : first;
+            cut->gap = cut->after ? e->out.count : first;
     }
     return index;
 }

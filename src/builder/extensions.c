@@ -93,12 +93,8 @@ const char *pln_fire_as_text(pln_builder *builder, const pln_point *point)
         return "";
     pln_buffer text = {&builder->registry->allocator};
     pln_sink sink = pln_buffer_sink(&text);
-    const char *kept = NULL;
-    if (pln_print_steps(&filling, false, &sink, &builder->error) == PLN_OK &&
-        pln_sink_check(&sink, &builder->error) == PLN_OK)
-        kept = pln_keep_copy(builder, text.text);
-    pln_buffer_free(&text);
-    return kept ? kept : "";
+    pln_print_steps(&filling, false, &sink, &builder->error);
+    return pln_keep_written(builder, &sink);
 }
 
 void pln_forget_firings(pln_builder *builder)

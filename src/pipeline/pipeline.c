@@ -40,17 +40,20 @@ const pln_step *pln_pipeline_step(const pln_pipeline *pipeline, size_t index)
     return index < pipeline->count ? &pipeline->nodes.items[pipeline->list[index]] : NULL;
 }
 
+const pln_step *pln_find_step(const pln_steps *steps, pln_ref *ref)
+{
+    for (size_t i = 0; i < steps->count; i++)
+        if (pln_step_answers_to(&steps->items[i], ref->name) && ref->instance-- == 0)
+            return &steps->items[i];
+    return NULL;
+}
+
 const pln_step *pln_pipeline_find(const pln_pipeline *pipeline, const char *ref)
 {
     pln_ref wanted;
     if (pln_read_ref(pipeline->registry, ref, &wanted, NULL) != PLN_OK)
         return NULL;
-    for (size_t i = 0; i < pipeline->nodes.count; i++) {
-        const pln_step *step = &pipeline->nodes.items[i];
-        if (pln_step_answers_to(step, wanted.name) && wanted.instance-- == 0)
-            return step;
-    }
-    return NULL;
+    return pln_find_step(&pipeline->nodes, &wanted);
 }
 
 size_t pln_pipeline_node_count(const pln_pipeline *pipeline)

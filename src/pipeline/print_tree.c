@@ -1,4 +1,4 @@
-/* The formats that show a step a line: list and tree. */
+/* pln_print, and its formats that show a step a line: list and tree. */
 #include "pipeline/print_rows.h"
 #include "text/printer.h"
 
@@ -9,6 +9,15 @@
 #define TREE_FAINT "\033[2m"
 #define TREE_EDITED "\033[32m"
 #define TREE_GROUP "\033[36m"
+
+static pln_status print_as_text(const pln_pipeline *pipeline, bool pretty, pln_sink *sink,
+                                pln_error *error)
+{
+    pln_status status = pln_print_steps(&pipeline->nodes, pretty, sink, error);
+    if (status == PLN_OK)
+        pln_puts(sink, "\n");
+    return status;
+}
 
 static void print_name_list(const pln_pipeline *pipeline, pln_sink *sink)
 {
@@ -82,7 +91,7 @@ pln_status pln_print(const pln_pipeline *pipeline, pln_format format, pln_sink *
     else if (format == PLN_FORMAT_LIST)
         print_name_list(pipeline, sink);
     else if (format == PLN_FORMAT_TEXT || format == PLN_FORMAT_PRETTY)
-        status = pln_print_text(pipeline, format == PLN_FORMAT_PRETTY, sink, error);
+        status = print_as_text(pipeline, format == PLN_FORMAT_PRETTY, sink, error);
     else if (format == PLN_FORMAT_JSON)
         status = pln_print_json(pipeline, sink, error);
     else

@@ -2,6 +2,7 @@
 #ifndef PLN_PIPELINE_STEP_H
 #define PLN_PIPELINE_STEP_H
 
+#include "support/name.h"
 #include "support/table.h"
 
 #include <passline/pipeline.h>
@@ -104,6 +105,10 @@ static inline void *pln_find_attached(const pln_pipeline *pipeline, const void *
             return known->data;
     return NULL;
 }
+
+/* The step that `ref` addresses, or NULL. It counts the instance down, so that the search can go on
+   in another list. */
+const pln_step *pln_find_step(const pln_steps *steps, pln_ref *ref);
 
 unsigned pln_pass_marks(const pln_pass *pass);
 unsigned pln_step_marks(const pln_step *step);

@@ -19,7 +19,16 @@ static void fail_for_cycle(pln_runner *runner, const pln_result *result)
     for (; frame <= runner->top; frame++)
         if (frame->computing)
             pln_error_append(&cycle, "%s -> ", frame->computing->analysis->name);
-    pln_fail_run(runner, PLN_ERROR_RUN, "%s%s", cycle.message, result->analysis->name);
+    pln_error_append(&cycle, "%s", result->analysis->name);
+    pln_fail_run(runner, PLN_ERROR_RUN, cycle.message);
+}
+
+static void fail_for_no_unit(pln_runner *runner, const pln_analysis *analysis, const pln_kind *kind)
+{
+    char cause[2 * PLN_MAX_NAME + 64];
+    (void)snprintf(cause, sizeof cause, "analysis '%s' needs a %s, and there is none here",
+                   analysis->name, pln_kind_noun(kind));
+    pln_fail_run(runner, PLN_ERROR_USAGE, cause);
 }
 
 static pln_result *compute_result(pln_call *call, const pln_analysis *analysis, pln_record *record)
@@ -40,7 +49,7 @@ static pln_result *compute_result(pln_call *call, const pln_analysis *analysis, 
             pln_refuse_landing(runner, frame);
         result = frame->computing; /* a reset takes it away */
         if (!result || !result->value)
-            pln_fail_run(runner, analysis->compute ? PLN_ERROR_RUN : PLN_ERROR_MISSING, "%s",
+            pln_fail_run(runner, analysis->compute ? PLN_ERROR_RUN : PLN_ERROR_MISSING,
                          analysis->compute ? "" : "it has no implementation");
         pln_notify_current(runner, PLN_HOOK(after_analysis), frame->stop);
     }
@@ -67,8 +76,7 @@ void *pln_analyze_unit(pln_call *call, const pln_analysis *analysis, void *unit)
     pln_runner *runner = call->runner;
     const pln_kind *kind = analysis->unit ? analysis->unit : runner->top->kind;
     if (!unit) {
-        pln_fail_run(runner, PLN_ERROR_USAGE, "analysis '%s' needs a %s, and there is none here",
-                     analysis->name, pln_kind_noun(kind));
+        fail_for_no_unit(runner, analysis, kind);
         return NULL;
     }
     pln_record *record = pln_cache_record(runner, kind, unit);

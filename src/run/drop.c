@@ -1,6 +1,5 @@
 /* Leaving out steps that have no implementation, with their wrappers and dependents. */
 #include "run/state.h"
-#include "support/name.h"
 
 static bool is_wrapping_pass(const pln_call *call)
 {

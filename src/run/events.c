@@ -44,7 +44,7 @@ void pln_notify(const pln_event *event, size_t hook)
         error.message[0] = '\0';
         const pln_status status = callback(event, client->data, &error);
         if (status != PLN_OK)
-            pln_fail_run(runner, status, "%s", error.message);
+            pln_fail_run(runner, status, error.message);
     }
 }
 

@@ -3,13 +3,17 @@
 
 #include <stdarg.h>
 
+#define FRAME_QUOTE(token) #token
+#define FRAME_DIGITS(number) FRAME_QUOTE(number)
+
 pln_frame *pln_push_frame(pln_runner *runner, const pln_kind *kind, void *unit)
 {
     const pln_frame *outer = runner->top;
     if (outer == runner->frames + PLN_MAX_ACTIVE) {
-        pln_fail_run(runner, PLN_ERROR_LIMIT,
-                     "more than %d units, steps and analyses are active inside one another",
-                     PLN_MAX_ACTIVE);
+        pln_fail_run(
+            runner, PLN_ERROR_LIMIT,
+            "more than " FRAME_DIGITS(
+                PLN_MAX_ACTIVE) " units, steps and analyses are active inside one another");
         return NULL;
     }
     /* Volatile, so that a signal handler never finds the frame half made. */
@@ -116,8 +120,7 @@ static void describe_failure(pln_runner *runner, pln_status status)
         pln_error_append(error, " with code %d", runner->failure.code);
 }
 
-static void record_failure(pln_runner *runner, pln_status status, int code, const char *format,
-                           va_list arguments)
+static void record_failure(pln_runner *runner, pln_status status, int code, const char *cause)
 {
     for (pln_frame *frame = runner->top; frame > runner->frames; frame--)
         pln_stop_frame(runner, frame, PLN_FAILED);
@@ -125,8 +128,6 @@ static void record_failure(pln_runner *runner, pln_status status, int code, cons
         return;
     runner->failed = true;
     runner->failure = (pln_failure){pln_runner_position(runner, 0), code};
-    char cause[sizeof runner->error.message];
-    vsnprintf(cause, sizeof cause, format, arguments);
     describe_failure(runner, status);
     if (*cause)
         pln_error_append(&runner->error, ": %s", cause);
@@ -136,21 +137,19 @@ static void record_failure(pln_runner *runner, pln_status status, int code, cons
     pln_notify(&event, PLN_HOOK(failed));
 }
 
-pln_outcome pln_fail_run(pln_runner *runner, pln_status status, const char *format, ...)
+void pln_fail_run(pln_runner *runner, pln_status status, const char *cause)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    record_failure(runner, status, 0, format, arguments);
-    va_end(arguments);
-    return PLN_FAILED;
+    record_failure(runner, status, 0, cause);
 }
 
 pln_outcome pln_call_fail(pln_call *call, int code, const char *format, ...)
 {
+    char cause[sizeof call->runner->error.message];
     va_list arguments;
     va_start(arguments, format);
-    record_failure(call->runner, PLN_ERROR_RUN, code, format, arguments);
+    (void)vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
+    record_failure(call->runner, PLN_ERROR_RUN, code, cause);
     return PLN_FAILED;
 }
 

@@ -15,15 +15,11 @@ static const pln_step *search_named(const pln_pipeline *pipeline, const char *re
     pln_ref wanted;
     if (pln_read_ref(pipeline->registry, ref, &wanted, error))
         return NULL;
-    const size_t kept = pipeline->nodes.count;
-    for (size_t i = 0; i < kept + pipeline->removed.count; i++) {
-        const pln_step *step =
-            i < kept ? &pipeline->nodes.items[i] : &pipeline->removed.items[i - kept];
-        if (pln_step_answers_to(step, wanted.name) && wanted.instance-- == 0)
-            return step;
-    }
+    const pln_step *step = pln_find_step(&pipeline->nodes, &wanted);
+    if (step || (step = pln_find_step(&pipeline->removed, &wanted)))
+        return step;
     pln_nearest nearest = {ref};
-    for (size_t i = 0; i < kept; i++)
+    for (size_t i = 0; i < pipeline->nodes.count; i++)
         pln_nearest_offer(&nearest, pln_step_title(&pipeline->nodes.items[i]));
     pln_error_set(error, PLN_ERROR_NAME, "the pipeline has no step '%s' to run", ref);
     pln_error_suggest(error, &nearest, "");
@@ -41,7 +37,7 @@ pln_outcome pln_run_named(pln_runner *runner, const char *ref, void *unit, pln_e
             !(named = pln_table_intern(&runner->named, &runner->arena, ref, size, sizeof *named)))
             pln_error_no_memory(&why);
         if (!named)
-            return pln_refuse_run(runner, &why, error);
+            return pln_refuse_run(runner, why.status, why.message, error);
         named->step = step;
     }
     if (!named->step->removal)
@@ -51,5 +47,5 @@ pln_outcome pln_run_named(pln_runner *runner, const char *ref, void *unit, pln_e
         return PLN_UNCHANGED;
     pln_error_set(&why, PLN_ERROR_CUT, "it runs '%s', which is cut; mark that step outside-cuts",
                   ref);
-    return pln_refuse_run(runner, &why, error);
+    return pln_refuse_run(runner, why.status, why.message, error);
 }

@@ -19,7 +19,7 @@ static bool settle_pass(pln_runner *runner, pln_frame *frame, pln_outcome outcom
     if (outcome == PLN_SKIP_UNIT)
         pln_stop_frame(runner, frame, outcome);
     else if (outcome > PLN_SKIP_UNIT)
-        pln_fail_run(runner, PLN_ERROR_RUN, "%s", "");
+        pln_fail_run(runner, PLN_ERROR_RUN, "");
     if (outcome != PLN_UNCHANGED)
         pln_invalidate_changed(runner);
     /* A step run by name leaves this low, for the pass that ran it. */
@@ -285,30 +285,24 @@ static pln_outcome run_for_pass(pln_runner *runner, pln_call *call, void *unit, 
     return report_outcome(runner, frame->stop ? frame->stop : (pln_outcome)changed, error);
 }
 
-pln_outcome pln_refuse_run(pln_runner *runner, const pln_error *why, pln_error *error)
+pln_outcome pln_refuse_run(pln_runner *runner, pln_status status, const char *cause,
+                           pln_error *error)
 {
     if (runner->top != runner->frames) {
-        pln_fail_run(runner, why->status, "%s", why->message);
+        pln_fail_run(runner, status, cause);
     } else {
         runner->failed = true;
         runner->failure = (pln_failure){{0}};
-        runner->error = *why;
+        pln_error_set(&runner->error, status, "%s", cause);
     }
     return report_outcome(runner, PLN_FAILED, error);
-}
-
-static pln_outcome refuse_usage(pln_runner *runner, const char *message, pln_error *error)
-{
-    pln_error why;
-    pln_error_set(&why, PLN_ERROR_USAGE, "%s", message);
-    return pln_refuse_run(runner, &why, error);
 }
 
 /* Runs `only`, or else the whole pipeline. */
 static pln_outcome start_run(pln_runner *runner, pln_call *only, void *unit, pln_error *error)
 {
     if (!unit)
-        return refuse_usage(runner, "the unit to run on is NULL", error);
+        return pln_refuse_run(runner, PLN_ERROR_USAGE, "the unit to run on is NULL", error);
     if (runner->top == runner->frames)
         return run_for_host(runner, only, unit, error);
     if (only)
@@ -328,7 +322,8 @@ pln_outcome pln_run_step(pln_runner *runner, const pln_step *step, void *unit, p
 {
     pln_call *call = pln_call_of(runner, step);
     if (!call)
-        return refuse_usage(runner, "the step to run is not in the runner's pipeline", error);
+        return pln_refuse_run(runner, PLN_ERROR_USAGE,
+                              "the step to run is not in the runner's pipeline", error);
     return call->dropped ? PLN_UNCHANGED : start_run(runner, call, unit, error);
 }
 

@@ -44,7 +44,7 @@ pln_runner *pln_runner_new(const pln_pipeline *pipeline, const pln_runner_config
 {
     if (!pipeline)
         return NULL;
-    const pln_allocator *allocator = pln_registry_allocator(pln_pipeline_registry(pipeline));
+    const pln_allocator *allocator = pln_registry_allocator(pipeline->registry);
     pln_runner *runner = pln_allocate(allocator, sizeof *runner);
     if (!runner) {
         pln_error_no_memory(error);

@@ -76,7 +76,7 @@ struct pln_runner {
     pln_runner_config config;
     pln_arena arena;
     pln_cache cache;
-    pln_table named; /* the nodes that pln_run_named has found, by its `ref` */
+    pln_table named; /* the steps that pln_run_named has found, by its `ref` */
     pln_call_graph call_graph;
     pln_failure failure;
     pln_error error;
@@ -109,16 +109,16 @@ void pln_abandon_frames(pln_runner *runner, pln_frame *frame);
 void pln_refuse_landing(pln_runner *runner, pln_frame *frame);
 /* False, and the run has failed, inside an analysis. */
 bool pln_may_change_units(pln_runner *runner);
-/* Fails the run at the current step, unless it has failed already. */
-pln_outcome pln_fail_run(pln_runner *runner, pln_status status, const char *format, ...)
-    PLN_PRINTF(3);
+/* Fails the run at the current step, unless it has failed already. `cause` may be "". */
+void pln_fail_run(pln_runner *runner, pln_status status, const char *cause);
 /* Fails the run, and returns NULL. */
 void *pln_run_out_of_memory(pln_runner *runner);
 
 /* ---- run.c ---- */
 
 /* Fails a call that starts nothing, and the run that is in progress if there is one. */
-pln_outcome pln_refuse_run(pln_runner *runner, const pln_error *why, pln_error *error);
+pln_outcome pln_refuse_run(pln_runner *runner, pln_status status, const char *cause,
+                           pln_error *error);
 /* Calls an enumerator only to hear of its units. */
 void pln_list_units(pln_runner *runner, pln_each_fn *each, void *parent, pln_unit_fn *hear,
                     void *data);

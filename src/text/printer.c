@@ -120,12 +120,3 @@ pln_status pln_print_steps(const pln_steps *steps, bool pretty, pln_sink *sink, 
     text_write_steps(sink, steps->items, steps->items + steps->count, pretty, 0);
     return PLN_OK;
 }
-
-pln_status pln_print_text(const pln_pipeline *pipeline, bool pretty, pln_sink *sink,
-                          pln_error *error)
-{
-    pln_status status = pln_print_steps(&pipeline->nodes, pretty, sink, error);
-    if (status == PLN_OK)
-        pln_puts(sink, "\n");
-    return status;
-}

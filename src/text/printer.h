@@ -6,10 +6,8 @@
 
 #include <passline/print.h>
 
-/* These return an error for what text cannot hold; a failed write shows in the sink. Only the
-   first ends the line. */
-pln_status pln_print_text(const pln_pipeline *pipeline, bool pretty, pln_sink *sink,
-                          pln_error *error);
+/* Does not end the line. Returns an error for what text cannot hold; a failed write shows in the
+   sink. */
 pln_status pln_print_steps(const pln_steps *steps, bool pretty, pln_sink *sink, pln_error *error);
 
 #endif

@@ -69,9 +69,7 @@ pln_pipeline *pln_build(pln_builder *builder, pln_error *error)
         pipeline = builder->pipeline;
         builder->pipeline = NULL;
     } else if (error) {
-        pln_error_set(error, builder->error.status, "%s", builder->error.message);
-        error->line = builder->error.line;
-        error->column = builder->error.column;
+        *error = builder->error;
     }
     pln_builder_free(builder);
     return pipeline;

@@ -18,7 +18,8 @@ typedef struct surroundings {
     unsigned groups, insertions; /* depths */
 } surroundings;
 
-static void expand_slots(expansion *e, const pln_step *slots, size_t count, surroundings around);
+static void expand_slots(expansion *e, const pln_step *slots, size_t count,
+                         const surroundings *around);
 
 static void expand_watch(pln_builder *builder, pln_before_add_fn *before, pln_after_add_fn *after,
                          void *data)
@@ -44,15 +45,18 @@ void pln_on_after_add(pln_builder *builder, pln_after_add_fn *callback, void *da
     expand_watch(builder, NULL, callback, data);
 }
 
-static surroundings expand_at(const pln_step *anchor, surroundings around, unsigned marks)
+/* Expands slots that are inserted at `anchor`, or that wrap it if `marks` says so. */
+static void expand_at(expansion *e, const pln_step *anchor, const pln_steps *slots, unsigned marks,
+                      const surroundings *around)
 {
-    around.anchor = anchor;
-    around.unit = anchor->pass->shape == PLN_SHAPE_EACH ? NULL
-                  : anchor->pass->unit                  ? anchor->pass->unit
-                                                        : anchor->detail->unit;
-    around.marks = marks;
-    around.insertions++;
-    return around;
+    surroundings at = *around;
+    at.anchor = anchor;
+    at.unit = anchor->pass->shape == PLN_SHAPE_EACH ? NULL
+              : anchor->pass->unit                  ? anchor->pass->unit
+                                                    : anchor->detail->unit;
+    at.marks = marks;
+    at.insertions += !(marks & PLN_IS_WRAPPER);
+    expand_slots(e, slots->items, slots->count, &at);
 }
 
 static void expand_refuse_cycle(expansion *e, const pln_rule *again)
@@ -73,7 +77,7 @@ static void expand_refuse_cycle(expansion *e, const pln_rule *again)
 
 /* Merges the lists of the slot's anchors, in the order of asking. */
 static void expand_insertions(expansion *e, const pln_step *anchor, pln_rule **lists, size_t count,
-                              surroundings around)
+                              const surroundings *around)
 {
     while (count > 0 && !pln_failed(e->builder)) {
         size_t first = 0;
@@ -89,52 +93,50 @@ static void expand_insertions(expansion *e, const pln_step *anchor, pln_rule **l
         rule->expanding = true;
         rule->inside = e->rule;
         e->rule = rule;
-        expand_slots(e, rule->content.items, rule->content.count,
-                     expand_at(anchor, around, PLN_IS_INSERTED));
+        expand_at(e, anchor, &rule->content, PLN_IS_INSERTED, around);
         e->rule = rule->inside;
         rule->expanding = false;
     }
 }
 
-static void expand_callback(expansion *e, pln_after_add_fn *callback, void *data, pln_origin origin,
-                            surroundings around)
+/* The slots that a callback adds for `step`. */
+static pln_steps expand_ask(pln_builder *builder, pln_after_add_fn *callback, void *data,
+                            pln_origin origin, const pln_step *step)
 {
-    pln_builder *builder = e->builder;
     if (!callback || pln_failed(builder))
-        return;
+        return (pln_steps){0};
     pln_draft outer = pln_begin_fragment(builder);
     pln_set_origin(builder, origin);
-    pln_step shown = *around.anchor;
+    pln_step shown = *step;
     shown.removal = &(const pln_removal){PLN_KEPT}; /* it has no neighbours to lead to */
     callback(builder, &shown, data);
-    pln_steps added = pln_end_fragment(builder, outer);
-    expand_slots(e, added.items, added.count, around);
+    return pln_end_fragment(builder, outer);
 }
 
-static void expand_wrappers(expansion *e, const pln_step *step, bool before, surroundings around)
+static void expand_wrappers(expansion *e, const pln_step *step, bool before,
+                            const surroundings *around)
 {
     const pln_wrapper *wrapper = step->scope->wrapper;
     if (!wrapper || (step->marks & PLN_UNWRAPPED) || e->builder->has_written_wrappers)
         return;
     unsigned marks = PLN_IS_WRAPPER | (before ? PLN_WRAPS_NEXT : 0U) |
                      (pln_step_marks(step) & (PLN_IS_OUTSIDE_CUTS | PLN_IS_CLEANUP));
-    around = expand_at(step, around, marks);
-    around.insertions--;
-    expand_callback(e, before ? wrapper->before : wrapper->after, wrapper->data,
-                    step->scope->origin, around);
+    pln_steps added = expand_ask(e->builder, before ? wrapper->before : wrapper->after,
+                                 wrapper->data, step->scope->origin, step);
+    expand_at(e, step, &added, marks, around);
 }
 
 /* An inserted slot or a wrapper is in its anchor's stage, and is wrapped as that is. */
-static void expand_join_anchor(pln_builder *builder, pln_step *step, surroundings around)
+static void expand_join_anchor(pln_builder *builder, pln_step *step, const surroundings *around)
 {
     pln_scope *scope = pln_keep_memory(builder, sizeof *scope);
     if (!scope)
         return;
-    *scope = *around.anchor->scope;
+    *scope = *around->anchor->scope;
     scope->origin = step->scope->origin;
     step->scope = scope;
-    pln_mark_step(step, around.marks);
-    pln_default_unit(builder, step, around.unit);
+    pln_mark_step(step, around->marks);
+    pln_default_unit(builder, step, around->unit);
 }
 
 static bool expand_reserve(expansion *e, size_t more)
@@ -146,7 +148,7 @@ static bool expand_reserve(expansion *e, size_t more)
 
 /* Adds the step and its members, and returns its place. */
 static size_t expand_push(expansion *e, const pln_step *step, const pln_step *members,
-                          surroundings around)
+                          const surroundings *around)
 {
     size_t index = e->out.count;
     if (index == e->out.capacity && !expand_reserve(e, index + 1))
@@ -154,11 +156,12 @@ static size_t expand_push(expansion *e, const pln_step *step, const pln_step *me
     pln_step *pushed = &e->out.items[e->out.count++];
     *pushed = *step;
     if (pln_is_group(step)) {
-        if (step->removal && !around.removal)
-            around.removal = pln_orphan_of(e->builder, step);
-        around.unit = NULL;
-        around.groups++;
-        expand_slots(e, members, step->span, around);
+        surroundings inside = *around;
+        if (step->removal && !inside.removal)
+            inside.removal = pln_orphan_of(e->builder, step);
+        inside.unit = NULL;
+        inside.groups++;
+        expand_slots(e, members, step->span, &inside);
         pushed = &e->out.items[index];
         pushed->span = (uint32_t)(e->out.count - index - 1);
         if (!pln_failed(e->builder))
@@ -171,16 +174,16 @@ static size_t expand_push(expansion *e, const pln_step *step, const pln_step *me
 
 /* Returns the slot's place in the edited list. */
 static size_t expand_slot(expansion *e, const pln_step *slot, const pln_removal *gone,
-                          surroundings around)
+                          const surroundings *around)
 {
     pln_builder *builder = e->builder;
     size_t first = e->out.count;
     pln_step step = *slot;
-    if (around.anchor)
+    if (around->anchor)
         expand_join_anchor(builder, &step, around);
     bool is_wrapper = step.marks & PLN_IS_WRAPPER;
     pln_verdict verdict;
-    pln_judge(builder, &step, around.anchor ? PLN_NUMBER_INSERTED : PLN_NUMBER_ORIGINAL, &verdict);
+    pln_judge(builder, &step, around->anchor ? PLN_NUMBER_INSERTED : PLN_NUMBER_ORIGINAL, &verdict);
     pln_apply_verdict(builder, &step, slot + 1, &verdict, gone);
     expand_insertions(e, &step, verdict.inserted[0], verdict.inserted_count[0], around);
 
@@ -195,9 +198,11 @@ static size_t expand_slot(expansion *e, const pln_step *slot, const pln_removal 
     size_t index = expand_push(e, &step, slot + 1, around);
     if (is_pass && !step.removal) {
         expand_wrappers(e, &step, false, around);
-        for (const pln_watcher *watcher = builder->watchers; watcher; watcher = watcher->newer)
-            expand_callback(e, watcher->after, watcher->data, watcher->origin,
-                            expand_at(&step, around, PLN_IS_INSERTED));
+        for (const pln_watcher *watcher = builder->watchers; watcher; watcher = watcher->newer) {
+            pln_steps added =
+                expand_ask(builder, watcher->after, watcher->data, watcher->origin, &step);
+            expand_at(e, &step, &added, PLN_IS_INSERTED, around);
+        }
     }
 
     expand_insertions(e, &step, verdict.inserted[1], verdict.inserted_count[1], around);
@@ -215,14 +220,15 @@ static inline bool expand_is_untouched(const pln_builder *builder, const pln_ste
            !pln_may_be_edited(builder, slot->pass->name);
 }
 
-static void expand_slots(expansion *e, const pln_step *slots, size_t count, surroundings around)
+static void expand_slots(expansion *e, const pln_step *slots, size_t count,
+                         const surroundings *around)
 {
     pln_builder *builder = e->builder;
-    if (count > 0 && (around.groups > PLN_MAX_DEPTH || around.insertions > PLN_MAX_DEPTH))
+    if (count > 0 && (around->groups > PLN_MAX_DEPTH || around->insertions > PLN_MAX_DEPTH))
         pln_fail(builder, PLN_ERROR_LIMIT, "%s are nested deeper than the limit of %d, at '%s'",
-                 around.groups > PLN_MAX_DEPTH ? "groups" : "insertions", PLN_MAX_DEPTH,
+                 around->groups > PLN_MAX_DEPTH ? "groups" : "insertions", PLN_MAX_DEPTH,
                  slots->pass->name);
-    bool simple = !e->every_slot_matters && !around.anchor && !around.removal;
+    bool simple = !e->every_slot_matters && !around->anchor && !around->removal;
     size_t served = SIZE_MAX; /* the place of the last slot that is no dependent */
     for (size_t i = 0; i < count && !pln_failed(builder); i += 1 + slots[i].span) {
         const pln_step *slot = &slots[i];
@@ -231,8 +237,8 @@ static void expand_slots(expansion *e, const pln_step *slots, size_t count, surr
             e->out.items[served] = *slot;
             continue;
         }
-        const pln_removal *gone = around.removal;
-        const pln_step *master = served == SIZE_MAX ? around.anchor : &e->out.items[served];
+        const pln_removal *gone = around->removal;
+        const pln_step *master = served == SIZE_MAX ? around->anchor : &e->out.items[served];
         if (!gone && (slot->marks & PLN_DEPENDENT) && master && master->removal)
             gone = pln_orphan_of(builder, master);
         size_t index = expand_slot(e, slot, gone, around);
@@ -254,7 +260,7 @@ pln_steps pln_expand(pln_builder *builder, pln_steps slots)
             pln_judge(builder, &slots.items[i], PLN_NUMBER_INSERTED, &unused);
     }
     if (expand_reserve(&e, slots.count + slots.count / 8 + 1))
-        expand_slots(&e, slots.items, slots.count, (surroundings){0});
+        expand_slots(&e, slots.items, slots.count, &(const surroundings){0});
     if (builder->has_written_wrappers && !pln_failed(builder))
         pln_orphan_written_wrappers(builder, &e.out);
     pln_check_edits_matched(builder, &e.out);

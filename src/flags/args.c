@@ -2,6 +2,7 @@
 #include <passline/flags.h>
 
 #include "support/arena.h"
+#include "text/choice.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -78,14 +79,7 @@ static pln_status refuse_unknown_flag(const flag_parser *parser, const char *arg
 /* 1 + the place of `value` in "one|two", or 0. */
 static long flag_choice_number(const char *choices, const char *value)
 {
-    for (long number = 1;; number++) {
-        size_t length = strcspn(choices, "|");
-        if (strncmp(choices, value, length) == 0 && !value[length])
-            return number;
-        if (!choices[length])
-            return 0;
-        choices += length + 1;
-    }
+    return 1 + pln_choice_index(choices, value, strlen(value));
 }
 
 static bool is_switch_flag(const pln_flag *flag)

@@ -2,8 +2,6 @@
 #include "pipeline/print_rows.h"
 #include "registry/registry.h"
 
-#include <passline/registry.h>
-
 #include <string.h>
 
 /* Writes `lead` and `text`, or nothing if there is no text. */
@@ -23,7 +21,7 @@ static void explain_origin(pln_sink *sink, pln_origin origin)
     explain_clause(sink, "", origin.name);
 }
 
-static void explain_fate(pln_sink *sink, const pln_history *history)
+static void explain_fate(pln_sink *sink, const pln_removal *removal)
 {
     static const char phrases[][20] = {
         [PLN_DISABLED] = "disabled",
@@ -34,52 +32,52 @@ static void explain_fate(pln_sink *sink, const pln_history *history)
         [PLN_BEFORE_START] = "before the start",
         [PLN_AFTER_STOP] = "after the stop",
     };
-    pln_fate fate = history->fate;
+    pln_fate fate = removal->fate;
     bool cut = fate == PLN_BEFORE_START || fate == PLN_AFTER_STOP;
     pln_puts(sink, phrases[fate]);
-    if (cut && history->removed_by.name) {
+    if (cut && removal->by.name) {
         pln_puts(sink, ", set");
-        explain_origin(sink, history->removed_by);
+        explain_origin(sink, removal->by);
     } else if (fate == PLN_DISABLED || fate == PLN_VETOED) {
-        explain_origin(sink, history->removed_by);
+        explain_origin(sink, removal->by);
     } else {
-        explain_clause(sink, fate == PLN_ORPHANED ? " with " : ": ", history->cause);
+        explain_clause(sink, fate == PLN_ORPHANED ? " with " : ": ", removal->cause);
     }
     pln_puts(sink, "; ");
 }
 
 void pln_print_history(const pln_step *step, pln_sink *sink)
 {
-    pln_history history = pln_step_history(step);
-    if (history.fate != PLN_KEPT)
-        explain_fate(sink, &history);
-    if (pln_step_is(step, PLN_IS_INFERRED)) {
+    const pln_detail *detail = step->detail;
+    if (step->removal && step->removal->fate != PLN_KEPT)
+        explain_fate(sink, step->removal);
+    if (step->marks & PLN_IS_INFERRED) {
         pln_puts(sink, "inferred from its members");
         return;
     }
-    if (pln_step_is(step, PLN_IS_WRAPPER))
+    if (step->marks & PLN_IS_WRAPPER)
         pln_puts(sink, "a wrapper, added");
-    else if (history.anchor)
-        explain_clause(sink, "inserted at ", history.anchor);
+    else if (detail->anchor)
+        explain_clause(sink, "inserted at ", detail->anchor);
     else
         pln_puts(sink, "added");
-    explain_origin(sink, history.added_by);
-    if (history.requested) {
-        explain_clause(sink, "; put in place of ", history.requested->name);
-        explain_origin(sink, history.substituted_by);
+    explain_origin(sink, step->scope->origin);
+    if (detail->requested) {
+        explain_clause(sink, "; put in place of ", detail->requested->name);
+        explain_origin(sink, detail->substituted_by);
     }
 }
 
 static const char *explain_ref(const pln_row *row, char ref[PLN_REF_SIZE])
 {
     bool bare = row->tallies[PLN_ROW_NAME]->in_edit == 1 || row->in_edit == PLN_NO_INSTANCE;
-    return bare ? pln_step_name(row->step) : pln_format_ref(ref, row->step, row->in_edit);
+    return bare ? row->step->pass->name : pln_format_ref(ref, row->step, row->in_edit);
 }
 
 static bool explain_selects(const pln_row *row, const pln_ref *ref)
 {
     if (!ref)
-        return !pln_step_is(row->step, PLN_IS_INFERRED);
+        return !(row->step->marks & PLN_IS_INFERRED);
     return ref->numbered ? row->wanted == ref->instance : pln_step_answers_to(row->step, ref->name);
 }
 
@@ -104,7 +102,7 @@ static void explain_cell(pln_sink *sink, const char *text, size_t width)
 static void explain_row(pln_sink *sink, const pln_row *row, explain_columns columns)
 {
     char ref[PLN_REF_SIZE];
-    const char *stage = pln_step_stage(row->step);
+    const char *stage = row->step->scope->stage;
     pln_puts(sink, row->fate == PLN_KEPT ? "  " : "- ");
     explain_cell(sink, explain_ref(row, ref), columns.ref);
     if (columns.stage > 0)
@@ -125,7 +123,7 @@ static bool explain_rows(pln_sink *sink, const pln_rows *rows, const pln_ref *re
         if (explain_selects(row, ref)) {
             char text[PLN_REF_SIZE];
             explain_widen(&columns.ref, explain_ref(row, text));
-            explain_widen(&columns.stage, pln_step_stage(row->step));
+            explain_widen(&columns.stage, row->step->scope->stage);
             any = true;
         }
     }
@@ -145,7 +143,7 @@ static pln_status explain_absence(const pln_pipeline *pipeline, const pln_rows *
         return pln_error_set(error, PLN_ERROR_MISSING,
                              "there is no '%s,%lu': the last instance is '%s,%lu'", ref->name,
                              (unsigned long)ref->instance, ref->name, instances - 1);
-    if (!pln_find_pass(pln_pipeline_registry(pipeline), ref->name, error))
+    if (!pln_find_pass(pipeline->registry, ref->name, error))
         return PLN_ERROR_NAME;
     return pln_error_set(error, PLN_ERROR_MISSING, "'%s' is not in this pipeline", ref->name);
 }
@@ -154,8 +152,7 @@ pln_status pln_explain(const pln_pipeline *pipeline, const char *ref, pln_sink *
                        pln_error *error)
 {
     pln_ref wanted;
-    pln_status status =
-        ref ? pln_read_ref(pln_pipeline_registry(pipeline), ref, &wanted, error) : PLN_OK;
+    pln_status status = ref ? pln_read_ref(pipeline->registry, ref, &wanted, error) : PLN_OK;
     if (status)
         return status;
     pln_rows rows;

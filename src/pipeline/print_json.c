@@ -76,21 +76,21 @@ static void json_history(pln_sink *sink, const pln_step *step)
 static void json_row(pln_sink *sink, const pln_row *row, size_t group)
 {
     const pln_step *step = row->step;
-    const pln_kind *unit = pln_step_pass(step)->unit;
-    const pln_gate *gate = pln_step_gate(step);
+    const pln_kind *unit = step->pass->unit;
+    const pln_gate *gate = step->detail->gate;
     const pln_step *source = pln_step_if_changed(step);
     pln_puts(sink, "\n    {\"name\": ");
-    pln_puts_json(sink, pln_step_name(step));
+    pln_puts_json(sink, step->pass->name);
     json_ref(sink, "ref", step, row->in_edit);
     json_ref(sink, "cut_ref", step, row->in_cut);
-    json_number(sink, "index", pln_step_index(step));
+    json_number(sink, "index", step->index);
     json_number(sink, "group", group);
-    json_text(sink, "stage", pln_step_stage(step));
+    json_text(sink, "stage", step->scope->stage);
     json_text(sink, "unit", unit ? unit->group.name : NULL);
-    json_text(sink, "label", pln_step_label(step));
-    json_text(sink, "params", pln_step_params(step));
+    json_text(sink, "label", step->detail->label);
+    json_text(sink, "params", step->detail->params);
     json_text(sink, "gate", gate && !gate->name ? "" : gate ? gate->name : NULL);
-    json_text(sink, "if_changed", source ? pln_step_name(source) : NULL);
+    json_text(sink, "if_changed", source ? source->pass->name : NULL);
     json_marks(sink, step);
     json_history(sink, step);
     pln_puts(sink, "}");
@@ -110,8 +110,8 @@ static void json_write_section(pln_sink *sink, const pln_pipeline *pipeline, con
         json_section home = JSON_REMOVED;
         size_t group = SIZE_MAX;
         if (row->fate == PLN_KEPT) {
-            home = pln_step_is_group(pln_visit_node(pipeline, nodes++, &nesting)) ? JSON_GROUPS
-                                                                                  : JSON_STEPS;
+            home = pln_is_group(pln_visit_node(pipeline, nodes++, &nesting)) ? JSON_GROUPS
+                                                                             : JSON_STEPS;
             group = holders[nesting.depth];
             if (home == JSON_GROUPS)
                 holders[nesting.depth + 1] = groups++;

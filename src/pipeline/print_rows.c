@@ -10,12 +10,12 @@ static void merge_rows(const pln_pipeline *pipeline, pln_rows *rows)
     for (size_t i = 0; i < rows->count; i++) {
         const pln_step *step = pln_pipeline_node(pipeline, nodes);
         const pln_step *removed = pln_pipeline_removed(pipeline, i - nodes);
-        if (removed && (!step || pln_step_index(removed) <= pln_step_index(step)))
+        if (removed && (!step || removed->index <= step->index))
             step = removed;
         else
             nodes++;
-        rows->items[i] = (pln_row){step, pln_step_history(step).fate, PLN_NO_INSTANCE,
-                                   PLN_NO_INSTANCE, PLN_NO_INSTANCE};
+        rows->items[i] = (pln_row){step, step->removal ? step->removal->fate : PLN_KEPT,
+                                   PLN_NO_INSTANCE, PLN_NO_INSTANCE, PLN_NO_INSTANCE};
     }
 }
 
@@ -25,22 +25,22 @@ typedef enum row_count { COUNT_ADDED, COUNT_INSERTED, COUNT_EDITED } row_count;
 
 static bool row_is_counted(const pln_row *row, row_count count)
 {
-    if (pln_step_is(row->step, PLN_IS_INFERRED))
+    unsigned marks = row->step->marks;
+    if (marks & PLN_IS_INFERRED)
         return false;
     if (count == COUNT_EDITED)
         return row->fate == PLN_KEPT || row->fate == PLN_BEFORE_START ||
                row->fate == PLN_AFTER_STOP;
-    return !pln_step_is(row->step, PLN_IS_WRAPPER) &&
-           pln_step_is(row->step, PLN_IS_INSERTED) == (count == COUNT_INSERTED);
+    return !(marks & PLN_IS_WRAPPER) && !(marks & PLN_IS_INSERTED) == (count == COUNT_ADDED);
 }
 
 static bool find_row_tallies(pln_row *row, pln_table *table, pln_arena *arena)
 {
-    const pln_pass *requested = pln_step_history(row->step).requested;
+    const pln_pass *requested = row->step->detail->requested;
     const char *names[] = {
-        [PLN_ROW_LABEL] = pln_step_label(row->step),
+        [PLN_ROW_LABEL] = row->step->detail->label,
         [PLN_ROW_REQUESTED] = requested ? requested->name : NULL,
-        [PLN_ROW_NAME] = pln_step_name(row->step),
+        [PLN_ROW_NAME] = row->step->pass->name,
     };
     for (size_t i = 0; i < PLN_COUNT(names); i++) {
         if (!names[i])
@@ -73,7 +73,7 @@ static void count_row(pln_row *row, row_count count, const pln_tally *wanted)
                 row->wanted = row->in_edit;
         }
     }
-    if (pln_step_is(row->step, PLN_IS_OUTSIDE_CUTS) || pln_step_is(row->step, PLN_IS_WRAPPER))
+    if (pln_step_marks(row->step) & (PLN_IS_OUTSIDE_CUTS | PLN_IS_WRAPPER))
         row->in_cut = PLN_NO_INSTANCE;
 }
 
@@ -81,8 +81,8 @@ pln_status pln_list_rows(const pln_pipeline *pipeline, const char *wanted, pln_r
                          pln_error *error)
 {
     *rows = (pln_rows){
-        .arena.allocator = pln_registry_allocator(pln_pipeline_registry(pipeline)),
-        .count = pln_pipeline_node_count(pipeline) + pln_pipeline_removed_count(pipeline),
+        .arena.allocator = pln_registry_allocator(pipeline->registry),
+        .count = pipeline->nodes.count + pipeline->removed.count,
     };
     rows->items = pln_arena_allocate(&rows->arena, (rows->count + 1) * sizeof *rows->items);
     if (!rows->items)
@@ -105,7 +105,7 @@ pln_status pln_list_rows(const pln_pipeline *pipeline, const char *wanted, pln_r
 pln_status pln_pipeline_instances(const pln_pipeline *pipeline, pln_instance *instances,
                                   pln_error *error)
 {
-    pln_instance *removed = instances + pln_pipeline_node_count(pipeline);
+    pln_instance *removed = instances + pipeline->nodes.count;
     pln_rows rows;
     pln_status status = pln_list_rows(pipeline, NULL, &rows, error);
     for (size_t i = 0; i < rows.count && !status; i++) {
@@ -121,7 +121,7 @@ const char *pln_format_ref(char ref[PLN_REF_SIZE], const pln_step *step, size_t 
 {
     if (instance == PLN_NO_INSTANCE)
         return NULL;
-    (void)snprintf(ref, PLN_REF_SIZE, "%s,%lu", pln_step_name(step), (unsigned long)instance);
+    (void)snprintf(ref, PLN_REF_SIZE, "%s,%lu", step->pass->name, (unsigned long)instance);
     return ref;
 }
 
@@ -131,7 +131,7 @@ const pln_step *pln_visit_node(const pln_pipeline *pipeline, size_t index, pln_n
     while (nesting->entered > 0 && nesting->last[nesting->entered - 1] < index)
         nesting->entered--;
     nesting->depth = nesting->entered;
-    if (step && pln_step_span(step) > 0)
-        nesting->last[nesting->entered++] = index + pln_step_span(step);
+    if (step && step->span > 0)
+        nesting->last[nesting->entered++] = index + step->span;
     return step;
 }

@@ -2,7 +2,7 @@
 #ifndef PLN_PIPELINE_PRINT_ROWS_H
 #define PLN_PIPELINE_PRINT_ROWS_H
 
-#include "support/table.h"
+#include "pipeline/step.h"
 
 #include <passline/print.h>
 
@@ -37,11 +37,6 @@ enum { PLN_REF_SIZE = PLN_MAX_NAME + 24 };
 
 /* Writes NAME,N into `ref` and returns that, or NULL for PLN_NO_INSTANCE. */
 const char *pln_format_ref(char ref[PLN_REF_SIZE], const pln_step *step, size_t instance);
-
-static inline bool pln_step_is_group(const pln_step *step)
-{
-    return pln_step_pass(step)->shape != PLN_SHAPE_PASS;
-}
 
 /* Follows the nesting while nodes are visited in order. Start from zero. */
 typedef struct pln_nesting {

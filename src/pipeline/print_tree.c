@@ -21,8 +21,8 @@ static pln_status print_as_text(const pln_pipeline *pipeline, bool pretty, pln_s
 
 static void print_name_list(const pln_pipeline *pipeline, pln_sink *sink)
 {
-    for (size_t i = 0; i < pln_pipeline_count(pipeline); i++) {
-        pln_puts(sink, pln_step_name(pln_pipeline_step(pipeline, i)));
+    for (size_t i = 0; i < pipeline->count; i++) {
+        pln_puts(sink, pln_pipeline_step(pipeline, i)->pass->name);
         pln_puts(sink, "\n");
     }
 }
@@ -30,10 +30,10 @@ static void print_name_list(const pln_pipeline *pipeline, pln_sink *sink)
 /* Whether a user or a plugin changed what the pipeline's owner laid down here. */
 static bool tree_step_is_edited(const pln_step *step)
 {
-    pln_history history = pln_step_history(step);
-    return history.added_by.author == PLN_BY_PLUGIN ||
-           (history.anchor && history.added_by.author == PLN_BY_USER) ||
-           (history.requested && history.substituted_by.author >= PLN_BY_PLUGIN);
+    const pln_detail *detail = step->detail;
+    pln_author adder = step->scope->origin.author;
+    return adder == PLN_BY_PLUGIN || (detail->anchor && adder == PLN_BY_USER) ||
+           (detail->requested && detail->substituted_by.author >= PLN_BY_PLUGIN);
 }
 
 static void tree_paint(pln_sink *sink, bool colour, const char *code)
@@ -44,13 +44,13 @@ static void tree_paint(pln_sink *sink, bool colour, const char *code)
 
 static void print_tree_step(const pln_step *step, size_t depth, bool colour, pln_sink *sink)
 {
-    bool wrapper = pln_step_is(step, PLN_IS_WRAPPER);
+    bool wrapper = step->marks & PLN_IS_WRAPPER;
     bool edited = !wrapper && tree_step_is_edited(step);
     tree_paint(sink, colour, TREE_FAINT);
     while (depth-- > 0)
         pln_puts(sink, "| ");
     tree_paint(sink, colour && !wrapper, TREE_PLAIN);
-    tree_paint(sink, colour && pln_step_is_group(step), TREE_GROUP);
+    tree_paint(sink, colour && pln_is_group(step), TREE_GROUP);
     tree_paint(sink, colour && edited, TREE_EDITED);
     pln_print_step(step, sink);
     if (edited) {
@@ -69,7 +69,7 @@ static void print_stage_tree(const pln_pipeline *pipeline, bool colour, pln_sink
     pln_nesting nesting = {0};
     const pln_step *step;
     for (size_t i = 0; (step = pln_visit_node(pipeline, i, &nesting)); i++) {
-        const char *stage = pln_step_stage(step);
+        const char *stage = step->scope->stage;
         if (stage && (!heading || strcmp(stage, heading) != 0)) {
             heading = stage;
             tree_paint(sink, colour, TREE_STAGE);

@@ -1,5 +1,6 @@
 /* Checking and reading text parameters. */
 #include "support/name.h"
+#include "text/choice.h"
 #include "text/quote.h"
 
 #include <passline/params.h>
@@ -65,18 +66,22 @@ static bool param_is_quoted(param_span value)
     return value.size > 0 && value.text[0] == '"';
 }
 
+int pln_choice_index(const char *choices, const char *word, size_t size)
+{
+    for (int index = 0; choices; index++) {
+        size_t length = strcspn(choices, "|");
+        if (length == size && memcmp(choices, word, size) == 0)
+            return index;
+        choices = choices[length] ? choices + length + 1 : NULL;
+    }
+    return -1;
+}
+
 static int param_choice_index(param_span value, const char *choices)
 {
     if (param_is_quoted(value) && value.size >= 2)
         value = (param_span){value.text + 1, value.size - 2};
-    for (int index = 0; choices; index++) {
-        const char *bar = strchr(choices, '|');
-        size_t size = bar ? (size_t)(bar - choices) : strlen(choices);
-        if (size == value.size && memcmp(choices, value.text, size) == 0)
-            return index;
-        choices = bar ? bar + 1 : NULL;
-    }
-    return -1;
+    return pln_choice_index(choices, value.text, value.size);
 }
 
 static int param_choice_of(const param_item *item, const pln_param *declared)

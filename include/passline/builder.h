@@ -162,6 +162,11 @@ PLN_API const char *pln_keep(pln_builder *builder, const char *format, ...) PLN_
 /* `text` as a quoted parameter value. */
 PLN_API const char *pln_keep_quoted(pln_builder *builder, const char *text);
 
+/* Called when the build fails since an edit or a cut names a registered pass that has no slot. It
+   may append the reason to the message. A builder has one such callback. */
+typedef void pln_absent_fn(pln_builder *builder, const pln_pass *pass, pln_error *error);
+PLN_API void pln_on_absent(pln_builder *builder, pln_absent_fn *callback);
+
 /* Ties `data` to the address `key`, in the builder and later in its pipeline. */
 PLN_API void pln_attach(pln_builder *builder, const void *key, void *data);
 PLN_API void *pln_attached(const pln_builder *builder, const void *key);

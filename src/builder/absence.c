@@ -39,6 +39,21 @@ void pln_append_removal(pln_error *error, const pln_removal *removal)
                          removal->by.name ? removal->by.name : authors[removal->by.author & 3]);
 }
 
+void pln_on_absent(pln_builder *builder, pln_absent_fn *callback)
+{
+    if (pln_is_open(builder))
+        builder->on_absent = callback;
+}
+
+static bool absence_is_wrapper(const pln_steps *edited, const char *name)
+{
+    for (size_t i = 0; i < edited->count; i++)
+        if ((edited->items[i].marks & PLN_IS_WRAPPER) &&
+            pln_step_answers_to(&edited->items[i], name))
+            return true;
+    return false;
+}
+
 void pln_append_absence(pln_builder *builder, const pln_steps *edited, const char *name,
                         size_t count)
 {
@@ -50,6 +65,8 @@ void pln_append_absence(pln_builder *builder, const pln_steps *edited, const cha
     } else if (count > 1) {
         pln_error_append(error, "there are only %lu instances, numbered 0 to %lu",
                          (unsigned long)count, (unsigned long)count - 1);
+    } else if (absence_is_wrapper(edited, name)) {
+        pln_error_append(error, "it is a wrapper; edit the pass that it wraps");
     } else if (entry && entry->category == PLN_PRESETS) {
         pln_error_append(error, "a preset is no step; give it a label, or name its passes");
     } else if (entry && ((const pln_pass *)entry->item)->shape == PLN_SHAPE_EACH) {
@@ -57,6 +74,8 @@ void pln_append_absence(pln_builder *builder, const pln_steps *edited, const cha
                          "no such group was asked for; for an inferred one, name its passes");
     } else if (entry) {
         pln_error_append(error, "it is not in this pipeline");
+        if (builder->on_absent)
+            builder->on_absent(builder, entry->item, error);
     } else {
         pln_nearest nearest = {name};
         for (size_t i = 0; i < edited->count; i++) {

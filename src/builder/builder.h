@@ -70,6 +70,7 @@ struct pln_builder {
     bool has_insertions;
     pln_cut_request cuts[2];
     pln_watcher *watchers;
+    pln_absent_fn *on_absent;
     pln_table sources; /* by name: the latest step of the edited list, for if_changed */
     struct pln_extension *extensions, *last_extension;
 

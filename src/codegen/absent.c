@@ -1,8 +1,6 @@
 /* Why no hook added a pass. Hooks are plain code, so the way to know is to try other inputs. */
 #include "codegen/state.h"
 
-#include <passline/text.h>
-
 #include <stdio.h>
 #include <string.h>
 
@@ -27,15 +25,19 @@ typedef struct trial_changes {
     size_t count;
 } trial_changes;
 
+bool pln_cg_has_slot(const pln_pipeline *pipeline, const char *name)
+{
+    for (size_t i = 0; i < pln_pipeline_removed_count(pipeline); i++)
+        if (pln_step_answers_to(pln_pipeline_removed(pipeline, i), name))
+            return true;
+    return pln_pipeline_find(pipeline, name) != NULL;
+}
+
 static bool has_slot_for(const pln_registry *registry, const trial_input *input, const char *name)
 {
     pln_pipeline *pipeline =
-        pln_cg_build(pln_codegen_new(registry, &input->target, &input->options), NULL);
-    if (!pipeline)
-        return false;
-    bool found = pln_pipeline_find(pipeline, name) != NULL;
-    for (size_t i = 0; i < pln_pipeline_removed_count(pipeline) && !found; i++)
-        found = pln_step_answers_to(pln_pipeline_removed(pipeline, i), name);
+        pln_codegen_build(pln_codegen_new(registry, &input->target, &input->options), NULL);
+    bool found = pipeline && pln_cg_has_slot(pipeline, name);
     pln_pipeline_free(pipeline);
     return found;
 }
@@ -197,49 +199,13 @@ static pln_status append_to_error(void *error, const char *bytes, size_t size)
     return PLN_OK;
 }
 
-static bool explain_reference(const pln_registry *registry, const trial_input *input,
-                              const char *ref, pln_error *error)
+void pln_cg_explain_absent(pln_codegen *cg, const pln_pass *pass, pln_error *error)
 {
-    char name[PLN_MAX_NAME + 1];
-    (void)snprintf(name, sizeof name, "%.*s", (int)strcspn(ref, ",:"), ref);
-    if (!*name || !strstr(error->message, name) || !strstr(error->message, "not in this pipeline"))
-        return false;
+    const pln_cg_state *state = pln_cg_state_of(cg);
     size_t length = strlen(error->message);
     pln_sink sink = {append_to_error, error};
     pln_puts(&sink, ", because ");
-    if (pln_codegen_why_absent(registry, &input->target, &input->options, name, &sink))
-        return true;
-    error->message[length] = '\0';
-    return false;
-}
-
-/* The builder is gone when its error is known, so this keeps what the explanation needs. */
-static pln_pipeline *build_explaining(pln_codegen *cg, const pln_cg_state *state, pln_error *error)
-{
-    const pln_registry *registry = pln_builder_registry(cg);
-    trial_input input = {state->given, state->config.options};
-    char cuts[PLN_STOP_BEFORE + 1][PLN_MAX_NAME + 1] = {""};
-    for (pln_cut cut = PLN_START_AFTER; cut <= PLN_STOP_BEFORE; cut++)
-        if (pln_cut_ref(cg, cut))
-            strncat(cuts[cut], pln_cut_ref(cg, cut), PLN_MAX_NAME);
-
-    pln_pipeline *pipeline = pln_cg_build(cg, error);
-    if (pipeline)
-        return pipeline;
-    bool explained = false;
-    for (size_t i = 0; i < PLN_COUNT(cuts) && error->status == PLN_ERROR_CUT && !explained; i++)
-        explained = explain_reference(registry, &input, cuts[i], error);
-    for (const pln_setting *edit = input.options.pipeline.edits.first;
-         edit && error->status == PLN_ERROR_EDIT && !explained; edit = edit->next)
-        explained = explain_reference(registry, &input, edit->value, error);
-    return NULL;
-}
-
-pln_pipeline *pln_codegen_build(pln_codegen *cg, pln_error *error)
-{
-    const pln_cg_state *state = pln_cg_state_of(cg);
-    if (state && error && !pln_is_replaced(cg) &&
-        (state->config.options.pipeline.edits.first || pln_limit_reason(cg, "")))
-        return build_explaining(cg, state, error);
-    return pln_cg_build(cg, error);
+    if (!pln_codegen_why_absent(pln_builder_registry(cg), &state->given, &state->config.options,
+                                pass->name, &sink))
+        error->message[length] = '\0';
 }

@@ -113,11 +113,8 @@ static void prepare_for_text(pln_codegen *cg)
 /* Text names its own allocator, so -regalloc can only agree with it or be refused. */
 static bool allocator_agrees(const pln_pipeline *pipeline, const pln_pass *chosen, pln_error *error)
 {
-    if (!chosen || pln_pipeline_find(pipeline, chosen->name))
+    if (!chosen || pln_cg_has_slot(pipeline, chosen->name))
         return true;
-    for (size_t i = 0; i < pln_pipeline_removed_count(pipeline); i++)
-        if (pln_step_answers_to(pln_pipeline_removed(pipeline, i), chosen->name))
-            return true;
     const pln_registry *registry = pln_pipeline_registry(pipeline);
     for (const pln_entry *entry = NULL;
          (entry = pln_registry_next(registry, PLN_REGALLOCS, entry));) {
@@ -133,7 +130,7 @@ static bool allocator_agrees(const pln_pipeline *pipeline, const pln_pass *chose
     return true;
 }
 
-pln_pipeline *pln_cg_build(pln_codegen *cg, pln_error *error)
+pln_pipeline *pln_codegen_build(pln_codegen *cg, pln_error *error)
 {
     pln_cg_state *state = pln_cg_state_of(cg);
     bool replaced = state && pln_is_replaced(cg);
@@ -141,6 +138,9 @@ pln_pipeline *pln_cg_build(pln_codegen *cg, pln_error *error)
         prepare_for_text(cg);
     else if (state)
         add_standard_pipeline(cg, state);
+    /* The builds that find the explanation take no error, and so do not explain their own. */
+    if (state && error && !replaced)
+        pln_on_absent(cg, pln_cg_explain_absent);
     pln_pipeline *pipeline = pln_build(cg, error);
     if (!pipeline || !replaced || allocator_agrees(pipeline, state->allocator, error))
         return pipeline;

@@ -16,9 +16,11 @@ void pln_add_with_level(pln_codegen *cg, const pln_pass *pass)
 
 void pln_cg_add_for(pln_codegen *cg, const char *flag, const pln_slot *slot)
 {
+    if (!flag) {
+        pln_add_slot_array(cg, slot, 1, sizeof *slot);
+        return;
+    }
     pln_origin outer = pln_set_origin(cg, (pln_origin){PLN_BY_USER, flag});
-    if (!flag)
-        pln_set_origin(cg, outer);
     pln_add_slot_array(cg, slot, 1, sizeof *slot);
     pln_set_origin(cg, outer);
 }

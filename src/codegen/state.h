@@ -31,8 +31,11 @@ pln_status pln_cg_register_points(pln_registry *registry, pln_error *error);
 
 /* build.c */
 void pln_cg_expand_preset(pln_builder *builder, const char *params, void *data);
-/* pln_codegen_build, but with no explanation added to an error. */
-pln_pipeline *pln_cg_build(pln_codegen *cg, pln_error *error);
+
+/* absent.c */
+/* Whether a step answers to the name, be it there or removed. */
+bool pln_cg_has_slot(const pln_pipeline *pipeline, const char *name);
+pln_absent_fn pln_cg_explain_absent;
 
 /* slots.c */
 const pln_codegen_options *pln_cg_options(const pln_codegen *cg);

@@ -75,7 +75,10 @@ static void wrappers_are_no_anchors(void **state)
 {
     pln_builder *b = wrapped(state, "a");
     pln_disable(b, "x");
-    assert_refused(b, PLN_ERROR_EDIT, "'x'");
+    assert_refused(b, PLN_ERROR_EDIT, "cannot disable 'x': it is a wrapper");
+    b = builder_of(state, "a,x@check[wraps-previous]");
+    pln_insert_after(b, "check", pln_find_pass(pln_builder_registry(b), "a", NULL));
+    assert_refused(b, PLN_ERROR_EDIT, "cannot insert after 'check': it is a wrapper");
     b = wrapped(state, "a");
     pln_add_cut(b, PLN_STOP_AFTER, "x");
     assert_refused(b, PLN_ERROR_CUT, "it is a wrapper");

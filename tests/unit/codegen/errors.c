@@ -18,6 +18,51 @@ TEST(errors_name_their_cause)
                  PLN_ERROR_EDIT, "cycle");
 }
 
+static void assert_message_at_o0(void (*edit)(pln_builder *, const char *), const char *ref,
+                                 const char *message)
+{
+    pln_error error;
+    pln_codegen *cg = pln_target_codegen(
+        registry, &(pln_codegen_options){PLN_CODEGEN_OPTIONS_INIT, .level = PLN_O0});
+    edit(cg, ref);
+    assert_null(pln_codegen_build(cg, &error));
+    assert_string_equal(error.message, message);
+}
+
+static void disable_after_a_stop(pln_builder *cg, const char *ref)
+{
+    pln_add_cut(cg, PLN_STOP_AFTER, "finalize-isel");
+    pln_disable(cg, ref);
+}
+
+TEST(an_edit_from_c_says_why_its_pass_is_absent)
+{
+    assert_message_at_o0(
+        pln_disable, "machine-cse",
+        "cannot disable 'machine-cse': it is not in this pipeline, because no hook of the x86 "
+        "target adds it at -O0 with these options; it would be there with -O1 or -O2 or -O3");
+    assert_message_at_o0(
+        pln_enable, "gc-info-printer,1",
+        "cannot enable 'gc-info-printer,1': it is not in this pipeline, because no hook of the x86 "
+        "target adds it at -O0 with these options; it would be there with -print-gc");
+    /* A hook does add this one, unless there is a stop. */
+    assert_message_at_o0(disable_after_a_stop, "x86-asm-printer",
+                         "cannot disable 'x86-asm-printer': it is not in this pipeline");
+}
+
+TEST(the_explanation_is_about_the_pass_that_is_absent)
+{
+    /* The first edit's name is part of the second's, and -optimize-regalloc would add that pass. */
+    pln_error error;
+    assert_null(try_flags(NULL,
+                          "-O0 -insert-after=regallocfast:machinelicm -disable-pass=machinelicm "
+                          "-disable-pass=early-machinelicm",
+                          &error));
+    assert_string_equal(strstr(error.message, "; it would"),
+                        "; it would be there with -O1 or -O2 or -O3");
+    assert_error(NULL, "-O0 -print-machineinstrs=machine-cse", PLN_ERROR_EDIT, "adds it at -O0");
+}
+
 TEST(properties_and_order_are_checked)
 {
     assert_error(NULL, "-insert-before=greedy:machine-cp", PLN_ERROR_CHECK,
@@ -99,6 +144,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(errors_name_their_cause),
+        cmocka_unit_test(an_edit_from_c_says_why_its_pass_is_absent),
+        cmocka_unit_test(the_explanation_is_about_the_pass_that_is_absent),
         cmocka_unit_test(properties_and_order_are_checked),
         cmocka_unit_test(a_cut_before_the_rewriter_can_be_listed_but_not_run),
         cmocka_unit_test(why_a_pass_is_absent),

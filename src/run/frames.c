@@ -3,17 +3,15 @@
 
 #include <stdarg.h>
 
-#define FRAME_QUOTE(token) #token
-#define FRAME_DIGITS(number) FRAME_QUOTE(number)
+#define FRAMES_QUOTE(token) #token
+#define FRAMES_EXCEED(limit)                                                                       \
+    "more than " FRAMES_QUOTE(limit) " units, steps and analyses are active inside one another"
 
 pln_frame *pln_push_frame(pln_runner *runner, const pln_kind *kind, void *unit)
 {
     const pln_frame *outer = runner->top;
     if (outer == runner->frames + PLN_MAX_ACTIVE) {
-        pln_fail_run(
-            runner, PLN_ERROR_LIMIT,
-            "more than " FRAME_DIGITS(
-                PLN_MAX_ACTIVE) " units, steps and analyses are active inside one another");
+        pln_fail_run(runner, PLN_ERROR_LIMIT, FRAMES_EXCEED(PLN_MAX_ACTIVE));
         return NULL;
     }
     /* Volatile, so that a signal handler never finds the frame half made. */

@@ -146,6 +146,8 @@ pln_debugger *pln_debugger_new(const pln_pipeline *pipeline, const pln_debug_opt
     debugger->after.allocator = debugger->scratch.allocator = allocator;
     pln_copy_sized(&debugger->options, sizeof debugger->options, options);
     pln_copy_sized(&debugger->config, sizeof debugger->config, config);
+    if (!debugger->config.type_size)
+        debugger->config.type_size = sizeof(pln_unit_type);
     if (pln_debug_wanted(options))
         debugger_set_up(debugger);
     if (!debugger->trouble.status)

@@ -46,13 +46,13 @@ static void watches_one_runner_of_its_pipeline(void **state)
     assert_ok(detach(f), &f->error);
 }
 
-static void takes_events_from_another_pass_manager(void **state)
+static void send_events_by_hand(fixture *f, size_t type_size)
 {
-    fixture *f = *state;
     parse(f, "grow");
     pln_debug_options options = {PLN_DEBUG_OPTIONS_INIT, .print_changed = PLN_CHANGES_IN_FULL};
     pln_debug_config config = {PLN_DEBUG_CONFIG_INIT, &f->log, .context = &f->module,
                                PLN_UNIT_TYPES(toy_types)};
+    config.type_size = type_size;
     pln_debugger *debugger = pln_debugger_new(f->pipeline, &options, &config, NULL);
     pln_instrument client = pln_debugger_instrument(debugger);
     pln_event module = {.kind = &pln_module, .unit = &f->module};
@@ -71,6 +71,16 @@ static void takes_events_from_another_pass_manager(void **state)
     assert_string_equal(log_text(f),
                         "*** IR Dump After grow on machine-function g ***\nstart\nby another\n");
     pln_pipeline_free(f->pipeline);
+}
+
+static void takes_events_from_another_pass_manager(void **state)
+{
+    send_events_by_hand(*state, sizeof(pln_unit_type));
+}
+
+static void a_type_size_of_zero_is_the_default(void **state)
+{
+    send_events_by_hand(*state, 0);
 }
 
 static void a_failed_log_is_an_error_at_the_end(void **state)
@@ -166,10 +176,15 @@ static void work_is_linear_and_keeps_nothing_of_a_unit(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(attaches_nothing_unless_asked),       TEST(every_flag_turns_it_on),
-        TEST(watches_one_runner_of_its_pipeline),  TEST(takes_events_from_another_pass_manager),
-        TEST(a_failed_log_is_an_error_at_the_end), TEST(stdio_files_replace_append_and_refuse),
-        TEST(every_allocation_may_fail),           TEST(work_is_linear_and_keeps_nothing_of_a_unit),
+        TEST(attaches_nothing_unless_asked),
+        TEST(every_flag_turns_it_on),
+        TEST(watches_one_runner_of_its_pipeline),
+        TEST(takes_events_from_another_pass_manager),
+        TEST(a_type_size_of_zero_is_the_default),
+        TEST(a_failed_log_is_an_error_at_the_end),
+        TEST(stdio_files_replace_append_and_refuse),
+        TEST(every_allocation_may_fail),
+        TEST(work_is_linear_and_keeps_nothing_of_a_unit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

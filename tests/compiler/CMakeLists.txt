@@ -4,13 +4,10 @@ if(NOT TARGET tinyc)
 endif()
 
 set(examples ${PROJECT_SOURCE_DIR}/examples)
-add_executable(tinyc-linked ${examples}/compiler/main.c ${examples}/plugin/plugin.c)
+passline_test_program(tinyc-linked ${examples}/compiler/main.c ${examples}/plugin/plugin.c)
 target_compile_definitions(tinyc-linked PRIVATE
   PLN_PLUGIN_ENTRY=example_plugin LINKED_PLUGIN=example_plugin)
 target_link_libraries(tinyc-linked PRIVATE tinyc-objects)
-set_target_properties(tinyc-linked PROPERTIES
-  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
-passline_strict(tinyc-linked)
 
 set(environment
   TINYC=$<TARGET_FILE:tinyc> TINYC_LINKED=$<TARGET_FILE:tinyc-linked>

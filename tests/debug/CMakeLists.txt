@@ -1,5 +1,4 @@
-find_package(Python3 COMPONENTS Interpreter)
-if(NOT Python3_FOUND OR NOT TARGET passline-cli OR NOT TARGET tinyc-faulty)
+if(NOT TARGET passline-cli OR NOT TARGET tinyc-faulty)
   return()
 endif()
 
@@ -10,7 +9,7 @@ if(TINYC_RUNS_HERE)
 endif()
 foreach(script IN LISTS scripts)
   add_test(NAME debug-${script}
-           COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_${script}.py)
+           COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_${script}.py)
   set_tests_properties(debug-${script} PROPERTIES ENVIRONMENT
     "BIN=$<TARGET_FILE_DIR:tinyc>;FAULTY=$<TARGET_FILE:tinyc-faulty>;CC=${CMAKE_C_COMPILER}")
 endforeach()

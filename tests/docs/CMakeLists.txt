@@ -2,7 +2,6 @@
 if(NOT PASSLINE_BUILD_TOOLS OR NOT PASSLINE_BUILD_EXAMPLES)
   return()
 endif()
-find_package(Python3 3.8 REQUIRED)
 
 separate_arguments(flags NATIVE_COMMAND "${CMAKE_C_FLAGS} ${CMAKE_EXE_LINKER_FLAGS}")
 list(APPEND flags -std=c99 -Wall -Wextra -Wno-missing-field-initializers -Wpedantic

@@ -3,11 +3,7 @@ option(PASSLINE_FUZZ "Link the fuzz targets with libFuzzer; see docs/testing.md"
 # Without libFuzzer, each target is a test that replays its corpus.
 add_custom_target(fuzzers)
 foreach(name text flags builder)
-  add_executable(fuzz-${name} ${name}.c promises.c ../trust/host.c)
-  passline_strict(fuzz-${name})
-  set_target_properties(fuzz-${name} PROPERTIES
-    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
-  target_include_directories(fuzz-${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  passline_test_program(fuzz-${name} ${name}.c promises.c ../trust/host.c)
   target_link_libraries(fuzz-${name} PRIVATE passline::targets)
   add_dependencies(fuzzers fuzz-${name})
   if(PASSLINE_CAN_UNPOOL)

@@ -5,10 +5,7 @@ if(TARGET passline-cli)
 endif()
 
 if(PASSLINE_WITH_LLVM AND LLVM_VERSION_MAJOR EQUAL 15)
-  add_executable(parity-recorder recorder.cpp)
-  passline_strict(parity-recorder)
-  set_target_properties(parity-recorder PROPERTIES
-    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+  passline_test_program(parity-recorder recorder.cpp)
   target_link_libraries(parity-recorder PRIVATE passline-libllvm)
 
   add_custom_target(parity-record

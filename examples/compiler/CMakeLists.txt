@@ -1,6 +1,7 @@
 # Everything but main.c, which the plugin example builds once more with a plugin linked in.
 add_library(tinyc-objects OBJECT
-  analysis.c crash.c emit.c ir.c lower.c optimize.c parse.c print.c regalloc.c target.c verify.c)
+  analysis.c crash.c emit.c ir.c liveness.c lower.c optimize.c parse.c print.c regalloc.c target.c
+  verify.c)
 target_include_directories(tinyc-objects SYSTEM PRIVATE ${PASSLINE_UTHASH_DIR})
 target_link_libraries(tinyc-objects PUBLIC passline::codegen passline::debug)
 passline_strict(tinyc-objects)

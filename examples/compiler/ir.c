@@ -157,9 +157,9 @@ const char *function_name(const Function *fn)
 Operand new_virtual(Function *fn)
 {
     size_t id = fn->name_count;
-    for (size_t suffix = id; fn->name_count == id; suffix++) {
+    while (fn->name_count == id) {
         char name[32];
-        name_id(fn, name, (size_t)snprintf(name, sizeof name, "%%t%zu", suffix));
+        name_id(fn, name, (size_t)snprintf(name, sizeof name, "%%t%zu", fn->temporaries++));
     }
     return (Operand){VIRTUAL, (int64_t)id};
 }

@@ -73,6 +73,7 @@ typedef struct Function {
     const char **names; /* by ID, each with its sigil; the function's own is 0 */
     size_t name_count;
     Table *ids;
+    size_t temporaries; /* how many names new_virtual has tried */
     Memory memory;
     struct Function *next;
 } Function;
@@ -113,7 +114,7 @@ bool verify(Function *fn, pln_error *error);
 /* Reports malformed IR, and returns false. */
 bool reject(pln_error *error, unsigned line, const char *format, ...) PLN_PRINTF(3);
 
-/* ---- analysis.c ---- */
+/* ---- analysis.c, liveness.c ---- */
 
 typedef struct InstrList {
     Instr *instr;
@@ -126,6 +127,11 @@ Instr *pop(InstrList **list);
 typedef struct Block {
     Instr *label, *last;
     InstrList *incoming; /* the last instruction of each predecessor */
+
+    /* The rest is for liveness.c. */
+    bool reached;
+    size_t defines, visited_by; /* the latest register to be followed that is set, or live, here */
+    struct Block *shortcut;
 } Block;
 
 /* The positions between which a virtual register may be live; 0 and 0 for other names. */
@@ -135,7 +141,7 @@ typedef struct Range {
     const Instr *unset_use; /* a use that some path reaches before any definition */
 } Range;
 
-/* Both are indexed by name ID. */
+/* Both are indexed by name ID. The ranges are incomplete if one has an `unset_use`. */
 Block *find_blocks(Function *fn);
 Range *find_ranges(Function *fn);
 

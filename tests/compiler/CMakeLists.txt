@@ -13,7 +13,7 @@ set(environment
   TINYC=$<TARGET_FILE:tinyc> TINYC_LINKED=$<TARGET_FILE:tinyc-linked>
   PLUGIN=$<TARGET_FILE:tinyc-plugin> FAULTY=$<TARGET_FILE:tinyc-faulty>
   PROGRAMS=${examples}/compiler/programs CC=${CMAKE_C_COMPILER} RUNS_HERE=${TINYC_RUNS_HERE})
-foreach(name IN ITEMS answers passes resume input output plugins)
+foreach(name IN ITEMS answers passes resume input output large plugins)
   add_test(NAME tinyc-${name} COMMAND sh ${name}.sh WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(tinyc-${name} PROPERTIES ENVIRONMENT "${environment}" SKIP_RETURN_CODE 77)
 endforeach()

@@ -252,7 +252,32 @@ static void add_rich_text(pln_builder *builder, void *data)
     pln_add_text(builder, RICH_TEXT);
 }
 
-static pln_status run_session(fixture *f, char **arguments, int count)
+typedef pln_status runner_fn(fixture *f, pln_runner *runner);
+
+static pln_status run_briefly(fixture *f, pln_runner *runner)
+{
+    return run_on(f, runner, 2);
+}
+
+static pln_status jump_out(const pln_event *event, void *data, pln_error *error)
+{
+    (void)event;
+    (void)error;
+    longjmp(*(jmp_buf *)data, 1);
+}
+
+/* The debugger hears that the first pass begins, and never that it ends. */
+static pln_status run_and_jump_out(fixture *f, pln_runner *runner)
+{
+    jmp_buf landing;
+    if (setjmp(landing))
+        return PLN_OK;
+    if (PLN_ATTACH(runner, &f->error, .before = jump_out, .data = &landing))
+        return f->error.status;
+    return run_briefly(f, runner);
+}
+
+static pln_status run_session(fixture *f, char **arguments, int count, runner_fn *use)
 {
     pln_runner_config runner = host_runner_config(&f->module);
     pln_files files = {open_result, close_result, f};
@@ -264,7 +289,7 @@ static pln_status run_session(fixture *f, char **arguments, int count)
     pln_status status =
         pln_session_start(&session, f->registry, &config, count, arguments, &f->error);
     if (status == PLN_OK)
-        status = run_on(f, pln_session_runner(session), 2);
+        status = use(f, pln_session_runner(session));
     if (status != PLN_OK && status != PLN_ERROR_RUN) {
         pln_session_finish(session, NULL);
         return status;
@@ -277,13 +302,22 @@ static pln_status dump_and_bisect(fixture *f)
     char *arguments[] = {"cc",           "-print-before=grow,halve", "-print-changed",
                          "-verify-each", "-opt-bisect-limit=9",      "-filter-print-funcs=f1",
                          "-stats",       "-aa-pipeline=basic-aa",    "-list-optional-steps=list"};
-    return run_session(f, arguments, (int)PLN_COUNT(arguments));
+    return run_session(f, arguments, (int)PLN_COUNT(arguments), run_briefly);
 }
 
 static pln_status write_reproducer(fixture *f)
 {
     char *arguments[] = {"cc", "-insert-after=last:fail", "-reproducer=crash"};
-    return run_session(f, arguments, (int)PLN_COUNT(arguments));
+    return run_session(f, arguments, (int)PLN_COUNT(arguments), run_briefly);
+}
+
+static pln_status abandon_a_pass(fixture *f)
+{
+    char *arguments[] = {"cc", "-reproducer=crash"};
+    pln_status status = run_session(f, arguments, (int)PLN_COUNT(arguments), run_and_jump_out);
+    if (status == PLN_OK)
+        assert_contains(pln_buffer_text(f->result->data), "did not return");
+    return status;
 }
 
 static uint64_t stopped_clock(void *data)
@@ -423,6 +457,7 @@ int main(void)
         TRIAL(run, RUNNER),
         TRIAL(dump_and_bisect, REGISTRY),
         TRIAL(write_reproducer, REGISTRY),
+        TRIAL(abandon_a_pass, REGISTRY),
         TRIAL(write_reports, PIPELINE),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -13,6 +13,7 @@ check_page() {
     shift
     ok "$@" --help
     awk '/^  -/ { print $1 }' out >flags
+    [ -s flags ] || fail "the help lists no flag"
     ok sed -n -e 's/\\-/-/g' -e 's/^\.B \\&\([^ ]*\).*/\1/p' "$BUILD/man/$page.1"
     cp out documented
     run 1 grep -vxF -f documented flags

@@ -72,6 +72,9 @@ refused 1 'cycle: .*machine-cse.*machine-sink' \
     passline print -insert-after=machine-cse:machine-sink -insert-after=machine-sink:machine-cse
 refused 1 'machine-snk.*machine-sink' passline print -disable-pass=machine-snk
 refused 1 'vax' passline print -mtriple=vax-dec-ultrix
+refused 1 'big-endian' passline print -mtriple=powerpc64le-ibm-aix
+refused 1 'COFF is for Windows' passline print -mtriple=aarch64-unknown-linux-coff
+refused 1 'needs optimized register allocation' passline print -O0 -regalloc=greedy
 
 ok passline print --format=list -load-pass-plugin="$PLUGIN"
 has '^hello$'

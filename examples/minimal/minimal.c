@@ -8,7 +8,10 @@ static void step(long *n)
 
 static int halve(long *n)
 {
-    return *n != 0 && *n % 2 == 0 && (*n /= 2) != 0;
+    if (*n == 0 || *n % 2 != 0)
+        return 0;
+    *n /= 2;
+    return 1;
 }
 
 PLN_VOID_PASS(long, step)

@@ -1,5 +1,13 @@
 option(PASSLINE_FUZZ "Link the fuzz targets with libFuzzer; see docs/testing.md" OFF)
 
+if(PASSLINE_FUZZ)
+  # These hash addresses, so their coverage would steer each run another way.
+  set(hashing pipeline/ordered.c run/cache.c support/table.c)
+  list(TRANSFORM hashing PREPEND ${PROJECT_SOURCE_DIR}/src/)
+  set_property(SOURCE ${hashing} TARGET_DIRECTORY passline
+               PROPERTY COMPILE_OPTIONS -fno-sanitize=fuzzer-no-link)
+endif()
+
 # Without libFuzzer, each target is a test that replays its corpus.
 add_custom_target(fuzzers)
 foreach(name text flags builder)

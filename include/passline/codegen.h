@@ -161,7 +161,7 @@ typedef struct pln_hooks {
     pln_hook_fn     *add_pre_isel;
 
     pln_hook_fn *add_inst_selector; /* required, unless GlobalISel runs with no fallback */
-    pln_hook_fn *add_ir_translator; /* GlobalISel requires this and the three that are no `pre` */
+    pln_hook_fn *add_ir_translator; /* GlobalISel requires these, apart from the `pre` ones */
     pln_hook_fn *add_pre_legalize;
     pln_hook_fn *add_legalizer;
     pln_hook_fn *add_pre_regbank_select;
@@ -297,7 +297,8 @@ PLN_API pln_status pln_register_codegen(pln_registry *registry, pln_error *error
    defaults. The options' plugins must have been loaded. */
 PLN_API pln_codegen *pln_codegen_new(const pln_registry *registry, const pln_target *target,
                                      const pln_codegen_options *options);
-/* Runs the set-ups and the hooks, and then pln_build, which frees `cg`. */
+/* Runs the set-ups and the hooks, and then pln_build, which frees `cg`. If an edit or a cut names a
+   pass that no hook added, the error says why. */
 PLN_API pln_pipeline *pln_codegen_build(pln_codegen *cg, pln_error *error);
 
 /* For a registered pass that a pipeline has no slot for: writes the cause as a phrase, and returns

@@ -23,8 +23,7 @@ PLN_API pln_status pln_register_extension(pln_registry *registry, const char *po
 PLN_API pln_status pln_register_setup(pln_registry *registry, pln_extend_fn *setup, void *data,
                                       pln_error *error);
 
-/* Fill a registered point in this pipeline. It is an error if the point does not fire afterwards.
- */
+/* Fill a registered point in this pipeline. It is an error if it does not fire afterwards. */
 PLN_API void pln_extend(pln_builder *builder, const char *point, pln_extend_fn *extend, void *data);
 PLN_API void pln_extend_with_text(pln_builder *builder, const char *point, const char *text);
 

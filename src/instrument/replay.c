@@ -57,8 +57,7 @@ static bool replay_starts_at(const pln_pipeline *resumed, const pln_pipeline *wh
         return false;
     for (size_t i = 0; i < count - rest; i++) {
         const pln_step *early = pln_pipeline_step(resumed, i);
-        if (!pln_step_is(early, PLN_IS_OUTSIDE_CUTS) && !pln_step_is(early, PLN_IS_WRAPPER) &&
-            !pln_step_is(early, PLN_IS_CLEANUP))
+        if (!pln_step_is(early, PLN_IS_OUTSIDE_CUTS) && !pln_step_is(early, PLN_IS_WRAPPER))
             return false;
     }
     return pln_step_pass(pln_pipeline_step(resumed, count - rest)) == pln_step_pass(step);

@@ -325,8 +325,5 @@ int test_command_main(const char *tool, const char *description, int argc, char 
                       args ? problem : error.message, tool);
     }
     pln_args_free(args);
-    if (fflush(stdout) == 0 && !ferror(stdout))
-        return status;
-    complain(&command, "write", "stdout", errno);
-    return 1;
+    return status;
 }

@@ -50,6 +50,8 @@ pln_status pln_add_listener(pln_registry *registry, pln_listener_fn *listener, v
 
 void pln_remove_listener(pln_registry *registry, pln_listener_fn *listener, void *data)
 {
+    if (!registry)
+        return;
     /* The record stays, since the journal holds it. */
     for (pln_callback *known = NULL; (known = pln_table_next(&registry->listeners, known));)
         if (known->call.listen == listener && known->data == data)

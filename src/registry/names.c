@@ -3,6 +3,9 @@
 
 #include <string.h>
 
+/* A missing descriptor is refused as a missing name. */
+#define NAME_OF(descriptor) ((descriptor) ? (descriptor)->name : NULL)
+
 static const char *const category_nouns[] = {
     [PLN_PASSES] = "pass",           [PLN_ALIASES] = "alias",
     [PLN_PRESETS] = "preset",        [PLN_REGALLOCS] = "register allocator",
@@ -39,7 +42,7 @@ pln_status pln_register_name(pln_registry *registry, pln_category category, cons
 
 pln_status pln_register_pass(pln_registry *registry, const pln_pass *pass, pln_error *error)
 {
-    return pln_register_name(registry, PLN_PASSES, pass ? pass->name : NULL, pass, error);
+    return pln_register_name(registry, PLN_PASSES, NAME_OF(pass), pass, error);
 }
 
 typedef struct pass_array {
@@ -92,22 +95,22 @@ pln_status pln_register_regalloc(pln_registry *registry, const char *name, const
 pln_status pln_register_analysis(pln_registry *registry, const pln_analysis *analysis,
                                  pln_error *error)
 {
-    return pln_register_name(registry, PLN_ANALYSES, analysis->name, analysis, error);
+    return pln_register_name(registry, PLN_ANALYSES, NAME_OF(analysis), analysis, error);
 }
 
 pln_status pln_register_gate(pln_registry *registry, const pln_gate *gate, pln_error *error)
 {
-    return pln_register_name(registry, PLN_GATES, gate->name, gate, error);
+    return pln_register_name(registry, PLN_GATES, NAME_OF(gate), gate, error);
 }
 
 pln_status pln_register_preset(pln_registry *registry, const pln_preset *preset, pln_error *error)
 {
-    return pln_register_name(registry, PLN_PRESETS, preset->name, preset, error);
+    return pln_register_name(registry, PLN_PRESETS, NAME_OF(preset), preset, error);
 }
 
 pln_status pln_register_point(pln_registry *registry, const pln_point *point, pln_error *error)
 {
-    return pln_register_name(registry, PLN_POINTS, point->name, point, error);
+    return pln_register_name(registry, PLN_POINTS, NAME_OF(point), point, error);
 }
 
 void pln_offer_names(const pln_registry *registry, pln_category category, pln_nearest *nearest)

@@ -27,6 +27,10 @@ static void bad_registrations_change_nothing(void **state)
     assert_contains(error.message, "the built-in pass 'loop'");
     assert_int_equal(pln_register_pass(*state, &spaced, &error), PLN_ERROR_NAME);
     assert_int_equal(pln_register_pass(*state, NULL, &error), PLN_ERROR_NAME);
+    assert_int_equal(pln_register_analysis(*state, NULL, &error), PLN_ERROR_NAME);
+    assert_int_equal(pln_register_gate(*state, NULL, &error), PLN_ERROR_NAME);
+    assert_int_equal(pln_register_preset(*state, NULL, &error), PLN_ERROR_NAME);
+    assert_int_equal(pln_register_point(*state, NULL, &error), PLN_ERROR_NAME);
     assert_int_equal(pln_register_alias(*state, "b", SAMPLE(A), &error), PLN_ERROR_DUPLICATE);
     assert_int_equal(pln_register_alias(*state, "uno", &extra[0], &error), PLN_ERROR_NAME);
     assert_int_equal(pln_register_property(*state, 3, "two", &error), PLN_ERROR_USAGE);
@@ -47,6 +51,7 @@ static void a_null_registry_is_out_of_memory(void **state)
     assert_int_equal(pln_register_extension(NULL, "late", NULL, NULL, NULL), PLN_ERROR_MEMORY);
     assert_int_equal(pln_bind(NULL, extra, NULL, NULL), PLN_ERROR_MEMORY);
     assert_int_equal(pln_load_plugin(NULL, "plugin.so", NULL), PLN_ERROR_MEMORY);
+    pln_remove_listener(NULL, NULL, NULL);
 }
 
 static void each_category_is_walked_in_order(void **state)

@@ -9,6 +9,6 @@ target_link_libraries(passline-libllvm INTERFACE LLVM)
 set(CMAKE_CXX_STANDARD 17)
 
 if(LLVM_VERSION_MAJOR LESS 15 OR NOT LLVM_ENABLE_RTTI OR NOT TARGET LLVM)
-  message(FATAL_ERROR "passline::llvm needs LLVM 15, 19 or 22 as a shared library with RTTI, "
+  message(FATAL_ERROR "passline::llvm needs LLVM 15 or later as a shared library with RTTI, "
                       "and found ${LLVM_PACKAGE_VERSION} in ${LLVM_DIR}. Set LLVM_DIR.")
 endif()

@@ -1,10 +1,14 @@
 /* Decides what of one compilation can serve the next: the machine, the passes too, or nothing. */
 #include "llvm/compiler.h"
 
-/* The targets on which tests/llvm shows that what is kept gives the same bytes. */
+#include <llvm/Config/llvm-config.h>
+
+/* The versions and targets on which tests/llvm shows that what is kept gives the same bytes. */
 static bool is_lasting_target(const pln_shim_facts *facts)
 {
-    return pln_is_one_of(" x86 aarch64 ppc riscv arm ", facts->arch) &&
+    const int version = LLVM_VERSION_MAJOR;
+    return (version == 15 || version == 19 || version == 22) &&
+           pln_is_one_of(" x86 aarch64 ppc riscv arm ", facts->arch) &&
            facts->object_format <= PLN_COFF;
 }
 

@@ -37,8 +37,7 @@ enum {
     PLN_HAS_WIDE_MATH = 1 << 5, /* integers of more than 64 bits, or frem */
     PLN_HAS_PROBES = 1 << 6,    /* attributes that ask for tracing calls or patchable code */
 
-    /* A survey never has the rest, since passes make them. Each function is asked when it matters.
-     */
+    /* Passes make the rest, so a survey has none. Each function is asked when it matters. */
     PLN_HAS_COSTLY_CONSTANTS = 1 << 7, /* integers that an instruction cannot hold */
     PLN_HAS_JOINED_TESTS = 1 << 8,     /* a phi of comparisons */
     PLN_HAS_INLINABLE_CALLS = 1 << 9,  /* of memcmp, bcmp or sqrt */

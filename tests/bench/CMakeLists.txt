@@ -7,12 +7,9 @@ target_link_libraries(passline-bench PRIVATE
   passline::debug passline::codegen passline::targets Threads::Threads m)
 
 if(PASSLINE_WITH_LLVM)
-  file(GLOB jit_sources CONFIGURE_DEPENDS jit*.c jit*.cpp)
-  target_sources(passline-bench PRIVATE llvm_build.cpp llvm_new_pm.cpp ${jit_sources})
-  target_compile_definitions(passline-bench PRIVATE
-    BENCH_WITH_LLVM $<$<BOOL:${jit_sources}>:BENCH_WITH_JIT>)
-  target_link_libraries(passline-bench PRIVATE
-    passline-libllvm $<$<BOOL:${jit_sources}>:passline::llvm>)
+  target_sources(passline-bench PRIVATE jit.c llvm_build.cpp llvm_new_pm.cpp)
+  target_compile_definitions(passline-bench PRIVATE BENCH_WITH_LLVM)
+  target_link_libraries(passline-bench PRIVATE passline-libllvm passline::llvm)
 endif()
 
 # Nothing is timed here: each row checks its own work, and must get through a round.

@@ -23,7 +23,7 @@ static const char usage[] =
 static const bench_row *const lists[] = {
     bench_pipeline_rows,
     bench_dispatch_rows,
-#ifdef BENCH_WITH_JIT
+#ifdef BENCH_WITH_LLVM
     bench_jit_rows,
 #endif
     bench_scaling_rows,

@@ -6,15 +6,14 @@ if(NOT TARGET passline::llvm)
 endif()
 
 find_package(Threads REQUIRED)
-find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 passline_unit_test(llvm-build build_test.c LIBRARIES passline::llvm)
 passline_unit_test(llvm-compile compile_test.c LIBRARIES passline::llvm)
 passline_unit_test(llvm-own-passes own_passes_test.c machine_pass.cpp LIBRARIES passline::llvm)
 passline_unit_test(llvm-reuse reuse_test.c LIBRARIES passline::llvm)
 passline_unit_test(llvm-threads threads_test.c LIBRARIES passline::llvm Threads::Threads)
-set_tests_properties(llvm-build llvm-compile llvm-own-passes llvm-reuse llvm-threads
-  PROPERTIES LABELS llvm)
+set_property(TEST llvm-build llvm-compile llvm-own-passes llvm-reuse llvm-threads
+  APPEND PROPERTY LABELS llvm)
 
 if(NOT TARGET passline-llc)
   return()

@@ -23,7 +23,7 @@ SWITCHES = [f"-disable-{name}" for name in (
 OPTIONS = [("-regalloc=basic",), ("-global-isel", "-global-isel-abort=0"),
            ("-O0", "-global-isel", "-global-isel-abort=0"), tuple(SWITCHES[::2]),
            tuple(SWITCHES[1::2]), ("-O0", "-fast-isel=0", "-global-isel=0"), ("-fast-isel",),
-           ("-relocation-model=pic", "-emulated-tls"), ("-enable-ipra",),
+           ("-relocation-model=pic", "-emulated-tls"), ("-enable-ipra",), ("-addrsig",),
            ("-verify-machineinstrs", "-function-sections", "-frame-pointer=all")]
 if WIDE:
     OPTIONS += [(switch,) for switch in SWITCHES]

@@ -68,6 +68,53 @@ static const sample samples[] = {
          "declare i1 @llvm.is.constant.i32(i32)"},
     {"", FUNCTION("\"instrument-function-entry-inlined\"=\"__cyg_profile_func_enter\"")},
     {"x86_64", FUNCTION("\"fentry-call\"=\"true\"")},
+    {"",
+     "define void @f(ptr %p, i1 %c) { %x = load i64, ptr %p\n %y = add i64 %x, 81985529216486895\n"
+     "store i64 %y, ptr %p\n br i1 %c, label %a, label %z\n"
+     "a: %w = xor i64 %y, 81985529216486896\n store i64 %w, ptr %p\n br label %z\n z: ret void }"},
+    {"", "define void @f() { store i32 1, ptr inttoptr (i64 81985529216486880 to ptr)\n"
+         "store i32 2, ptr inttoptr (i64 81985529216486888 to ptr)\n"
+         "store i32 3, ptr inttoptr (i64 81985529216486896 to ptr)\n ret void }"},
+    {"", "define i1 @f(ptr dereferenceable(8) %p, ptr dereferenceable(8) %q) nofree nosync {\n"
+         "a: %x = load i32, ptr %p\n %y = load i32, ptr %q\n %c = icmp eq i32 %x, %y\n"
+         "br i1 %c, label %b, label %z\n"
+         "b: %r = getelementptr i32, ptr %p, i32 1\n %s = getelementptr i32, ptr %q, i32 1\n"
+         "%v = load i32, ptr %r\n %w = load i32, ptr %s\n %d = icmp eq i32 %v, %w\n br label %z\n"
+         "z: %same = phi i1 [false, %a], [%d, %b]\n ret i1 %same }"},
+    {"64", "declare i32 @memcmp(ptr, ptr, i64)\n define i32 @f(ptr %p, ptr %q) {\n"
+           "%x = call i32 @memcmp(ptr %p, ptr %q, i64 12)\n ret i32 %x }"},
+    {"", "declare double @sqrt(double)\n define double @f(double %x) {\n"
+         "%y = call double @sqrt(double %x)\n ret double %y }"},
+    {"", "declare i32 @use(i32)\n define i32 @f(i32 %x) uwtable \"frame-pointer\"=\"all\" {\n"
+         "%y = call i32 @use(i32 %x)\n %c = icmp eq i32 %y, 0\n br i1 %c, label %a, label %b\n"
+         "a: ret i32 4\n b: call i32 @use(i32 1)\n unreachable }"},
+    {"x86_64", "declare void @use()\n define i32 @f(ptr %p, ptr %q) {\n %x = load i32, ptr %p\n"
+               "%y = add i32 %x, 1\n store i32 %y, ptr %p\n %v = load i8, ptr %q\n"
+               "%w = add i8 %v, 1\n store i8 %w, ptr %q\n %c = icmp eq i32 %y, 0\n"
+               "br i1 %c, label %a, label %z\n a: call void @use()\n br label %z\n z: ret i32 0 }"},
+    {"86", "define void @f(ptr %p) { %x = load x86_fp80, ptr %p\n %y = fmul x86_fp80 %x, %x\n"
+           "store x86_fp80 %y, ptr %p\n ret void }"},
+    {"x86_64-linux", "define i32 @f(i1 %c) \"target-features\"=\"+retpoline-indirect-branches\" {\n"
+                     "%to = select i1 %c, ptr blockaddress(@f, %a), ptr blockaddress(@f, %b)\n"
+                     "indirectbr ptr %to, [label %a, label %b]\n a: ret i32 1\n b: ret i32 2 }"},
+    {"", "@a = internal thread_local global i32 0\n @b = internal thread_local global i32 0\n"
+         "define void @f(i1 %c) { store i32 1, ptr @a\n br i1 %c, label %t, label %z\n"
+         "t: store i32 2, ptr @b\n br label %z\n z: ret void }"},
+    {"", "define double @f(double %x) { %y = fmul double %x, 1.25\n ret double %y }"},
+    {"linux", "@a = global i32 0 #0\n attributes #0 = {\"bss-section\"=\".mine\"}"},
+    {"linux", "$f = comdat any\n define linkonce_odr hidden void @f() cold comdat { ret void }"},
+    {"x86_64-linux", "define void @f(i64 %n) { %a = alloca i32, align 64\n %b = alloca i8, i64 %n\n"
+                     "call void asm sideeffect \"\", \"r,r,~{bx}\"(ptr %a, ptr %b)\n ret void }"},
+    {"x86_64", "declare x86_amx @llvm.x86.tilezero.internal(i16, i16)\n"
+               "declare void @llvm.x86.tilestored64.internal(i16, i16, ptr, i64, x86_amx)\n"
+               "define void @f(ptr %p) \"target-features\"=\"+amx-tile,+avx512f\" {\n"
+               "%t = call x86_amx @llvm.x86.tilezero.internal(i16 8, i16 32)\n"
+               "call void @llvm.x86.tilestored64.internal(i16 8, i16 32, ptr %p, i64 32, x86_amx "
+               "%t)\n ret void }"},
+#if LLVM_VERSION_MAJOR >= 22
+    {"x86_64", "declare void @use()\n define void @f(float %x) { call void @use()\n"
+               "call void (...) @llvm.fake.use(float %x)\n ret void }"},
+#endif
 #if LLVM_VERSION_MAJOR >= 19
     {"x86_64", "define i256 @f(i256 %x, i256 %y) { %z = udiv i256 %x, %y\n ret i256 %z }"},
     {"x86_64", "define double @f() { %x = sitofp i256 3 to double\n ret double %x }"},
@@ -99,6 +146,7 @@ static const sample unsettling[] = {
     {"", FUNCTION("\"unsafe-fp-math\"=\"true\" \"no-nans-fp-math\"=\"true\"")},
     {"", FUNCTION("") "define void @g() \"unsafe-fp-math\"=\"true\" { ret void }"},
     {"", WITH_FLAG("!\"override-stack-alignment\", i32 64")},
+    {"linux", WITH_FLAG("!\"CG Profile\", !1") "!1 = !{!2}\n !2 = !{ptr @f, ptr @use, i64 9}"},
     {"", FUNCTION("gc \"shadow-stack\"")},
     {"",
      "@llvm.used = appending global [1 x ptr] [ptr @f], section \"llvm.metadata\"\n" FUNCTION("")},
@@ -127,20 +175,23 @@ static void assert_as_new(fixture *f, const char *triple, const sample *next)
     pln_llvm_compiler_free(fresh);
 }
 
-static void check_target(fixture *f, const char *triple, LLVMCodeGenOptLevel level, bool lasts)
+static void use_target(fixture *f, const char *triple, LLVMCodeGenOptLevel level,
+                       LLVMRelocMode relocation)
 {
     forget_pipeline(f);
     LLVMDisposeTargetMachine(f->machine);
     char *normalized = LLVMNormalizeTargetTriple(triple);
-    f->machine = new_machine(normalized, level);
+    f->machine = new_relocating_machine(normalized, level, relocation);
     LLVMDisposeMessage(normalized);
     make_compiler(f, new_builder(f), NULL);
-    for (size_t i = 0; i < (lasts ? PLN_COUNT(samples) : 3); i++)
+}
+
+static void check_target(fixture *f, const char *triple, LLVMCodeGenOptLevel level,
+                         LLVMRelocMode relocation)
+{
+    use_target(f, triple, level, relocation);
+    for (size_t i = 0; i < PLN_COUNT(samples); i++)
         assert_as_new(f, triple, &samples[i]);
-    if (!lasts) {
-        assert_int_equal(pln_llvm_compiler_builds(f->compiler), 3);
-        return;
-    }
     for (size_t i = PLN_COUNT(samples); i-- > 0;) {
         assert_as_new(f, triple, &samples[i]);
         assert_as_new(f, triple, &samples[i % 2]);
@@ -165,17 +216,24 @@ static void kept_passes_give_the_same_objects(void **state)
         "powerpc64le-linux-gnu", "riscv64-linux-gnu",   "riscv32-linux-gnu",
         "armv7-linux-gnueabihf"};
     for (size_t i = 0; i < PLN_COUNT(triples); i++) {
-        check_target(*state, triples[i], LLVMCodeGenLevelNone, true);
-        check_target(*state, triples[i], LLVMCodeGenLevelDefault, true);
+        check_target(*state, triples[i], LLVMCodeGenLevelNone, LLVMRelocDefault);
+        check_target(*state, triples[i], LLVMCodeGenLevelDefault, LLVMRelocDefault);
     }
+    check_target(*state, "x86_64-linux-gnu", LLVMCodeGenLevelDefault, LLVMRelocPIC);
+    check_target(*state, "aarch64-linux-gnu", LLVMCodeGenLevelDefault, LLVMRelocPIC);
 }
 
 static void other_targets_get_new_passes(void **state)
 {
     static const char *const triples[] = {"mipsel-linux-gnu", "hexagon", "wasm32",
                                           "powerpc64-ibm-aix"};
-    for (size_t i = 0; i < PLN_COUNT(triples); i++)
-        check_target(*state, triples[i], LLVMCodeGenLevelDefault, false);
+    fixture *f = *state;
+    for (size_t i = 0; i < PLN_COUNT(triples); i++) {
+        use_target(f, triples[i], LLVMCodeGenLevelDefault, LLVMRelocDefault);
+        for (size_t j = 0; j < 3; j++)
+            assert_as_new(f, triples[i], &samples[j]);
+        assert_int_equal(pln_llvm_compiler_builds(f->compiler), 3);
+    }
 }
 
 int main(void)

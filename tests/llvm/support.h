@@ -38,12 +38,17 @@ static inline pln_registry *new_registry(const pln_allocator *allocator)
     return registry;
 }
 
-static inline LLVMTargetMachineRef new_machine(const char *triple, LLVMCodeGenOptLevel level)
+static inline LLVMTargetMachineRef
+new_relocating_machine(const char *triple, LLVMCodeGenOptLevel level, LLVMRelocMode relocation)
 {
     LLVMTargetRef target;
     assert_false(LLVMGetTargetFromTriple(triple, &target, NULL));
-    return LLVMCreateTargetMachine(target, triple, "", "", level, LLVMRelocDefault,
-                                   LLVMCodeModelDefault);
+    return LLVMCreateTargetMachine(target, triple, "", "", level, relocation, LLVMCodeModelDefault);
+}
+
+static inline LLVMTargetMachineRef new_machine(const char *triple, LLVMCodeGenOptLevel level)
+{
+    return new_relocating_machine(triple, level, LLVMRelocDefault);
 }
 
 /* The state of a CMocka test: a registry and an x86-64 machine at -O2, and what is made of them. */

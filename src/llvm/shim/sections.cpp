@@ -142,7 +142,7 @@ std::unique_ptr<TargetMachine> pln_shim::make_stand_in(Machine &machine, MCConte
     // Other targets' printers take their machine to be of their own class.
     const Triple &triple = machine.getTargetTriple();
     if (!triple.isOSBinFormatELF() || !(triple.isX86() || triple.isAArch64()) ||
-        machine.Options.ForceDwarfFrameSection || LLVM_VERSION_MAJOR > 22)
+        machine.Options.ForceDwarfFrameSection)
         return nullptr;
 #if LLVM_VERSION_MAJOR >= 22
     if (machine.Options.MCOptions.EmitSFrameUnwind)

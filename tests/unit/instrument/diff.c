@@ -8,6 +8,7 @@ static pln_buffer diff;
 static int set_up(void **state)
 {
     (void)state;
+    counts = (allocation_counts){0};
     pln_allocator allocator = counting_allocator(&counts);
     registry = pln_registry_new(&allocator);
     return !registry;
@@ -20,6 +21,9 @@ static int tear_down(void **state)
     pln_buffer_free(&diff);
     return counts.live != 0;
 }
+
+/* For each test, since CMocka exits with 0 when a group's tear-down fails. */
+#define LEAK_CHECKED(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
 static pln_pipeline *any_pipeline(const char *text)
 {
@@ -186,7 +190,6 @@ static void each_allocation_may_fail(void **state)
         assert_int_equal(status, counts.calls < counts.fail_at ? PLN_OK : PLN_ERROR_MEMORY);
         assert_int_equal(counts.live, live);
     }
-    counts.fail_at = 0;
     pln_pipeline_free(a);
     pln_pipeline_free(b);
     test_free(letters);
@@ -220,12 +223,12 @@ static void a_long_block_that_moves_is_all_that_changes(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(hunks_are_those_of_a_unified_diff),
-        cmocka_unit_test(a_difference_that_lines_cannot_show_is_still_reported),
-        cmocka_unit_test(short_diffs_are_the_shortest),
-        cmocka_unit_test(long_diffs_are_right_and_stay_short),
-        cmocka_unit_test(each_allocation_may_fail),
-        cmocka_unit_test(a_long_block_that_moves_is_all_that_changes),
+        LEAK_CHECKED(hunks_are_those_of_a_unified_diff),
+        LEAK_CHECKED(a_difference_that_lines_cannot_show_is_still_reported),
+        LEAK_CHECKED(short_diffs_are_the_shortest),
+        LEAK_CHECKED(long_diffs_are_right_and_stay_short),
+        LEAK_CHECKED(each_allocation_may_fail),
+        LEAK_CHECKED(a_long_block_that_moves_is_all_that_changes),
     };
-    return cmocka_run_group_tests(tests, set_up, tear_down);
+    return cmocka_run_group_tests(tests, NULL, NULL);
 }

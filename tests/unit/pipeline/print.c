@@ -28,6 +28,7 @@ static pln_error error;
 static int set_up(void **state)
 {
     (void)state;
+    counts = (allocation_counts){0};
     pln_allocator allocator = counting_allocator(&counts);
     registry = pln_registry_new(&allocator);
     return PLN_REGISTER_PASSES(registry, passes, NULL) || pln_register_gate(registry, &hot, NULL) ||
@@ -38,10 +39,14 @@ static int tear_down(void **state)
 {
     (void)state;
     pln_pipeline_free(pipeline);
+    pipeline = NULL;
     pln_registry_free(registry);
     pln_buffer_free(&output);
     return counts.live != 0;
 }
+
+/* For each test, since CMocka exits with 0 when a group's tear-down fails. */
+#define LEAK_CHECKED(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
 static void use(pln_builder *builder)
 {
@@ -373,24 +378,23 @@ static void each_allocation_may_fail(void **state)
             assert_int_equal(counts.live, live);
         }
     }
-    counts.fail_at = 0;
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(each_format_shows_the_pipeline),
-        cmocka_unit_test(the_tree_points_out_edits),
-        cmocka_unit_test(colour_adds_only_escapes),
-        cmocka_unit_test(the_deepest_nesting_is_printed),
-        cmocka_unit_test(explain_lists_steps_that_are_there_and_gone),
-        cmocka_unit_test(every_fate_has_its_phrase),
-        cmocka_unit_test(explain_tells_absent_from_unknown),
-        cmocka_unit_test(instance_numbers_address_their_step),
-        cmocka_unit_test(json_holds_steps_groups_and_removed_steps),
-        cmocka_unit_test(hostile_text_stays_text),
-        cmocka_unit_test(a_failed_write_is_an_error),
-        cmocka_unit_test(each_allocation_may_fail),
+        LEAK_CHECKED(each_format_shows_the_pipeline),
+        LEAK_CHECKED(the_tree_points_out_edits),
+        LEAK_CHECKED(colour_adds_only_escapes),
+        LEAK_CHECKED(the_deepest_nesting_is_printed),
+        LEAK_CHECKED(explain_lists_steps_that_are_there_and_gone),
+        LEAK_CHECKED(every_fate_has_its_phrase),
+        LEAK_CHECKED(explain_tells_absent_from_unknown),
+        LEAK_CHECKED(instance_numbers_address_their_step),
+        LEAK_CHECKED(json_holds_steps_groups_and_removed_steps),
+        LEAK_CHECKED(hostile_text_stays_text),
+        LEAK_CHECKED(a_failed_write_is_an_error),
+        LEAK_CHECKED(each_allocation_may_fail),
     };
-    return cmocka_run_group_tests(tests, set_up, tear_down);
+    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -34,6 +34,7 @@ static int forget(void **state)
     pln_args_free(args);
     args = NULL;
     got = (values){0};
+    error = (pln_error){0};
     return 0;
 }
 

@@ -38,7 +38,9 @@ static void compilations_share_a_log(void **state)
 {
     fixture *f = *state;
     assert_logs(f, "grow", "-opt-bisect-log=log", "");
-    assert_logs(f, "idle", "-opt-bisect-log=log -opt-bisect-limit=-1", "");
+    parse(f, "idle");
+    assert_ok(run_built(f, "-opt-bisect-log=log -opt-bisect-limit=-1"), &f->error);
+    assert_string_equal(log_text(f), "");
     assert_string_equal(file_text(f, "log"), "BISECT: running pass (1) grow on function f\n"
                                              "BISECT: running pass (2) grow on function g\n"
                                              "BISECT: running pass (1) idle on function f\n"

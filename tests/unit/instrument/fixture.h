@@ -77,8 +77,14 @@ static inline uint64_t toy_clock(void *data)
     return ((toy_module *)data)->now;
 }
 
+/* Also drops the files and the error, so that no check passes on an earlier run's. */
 static inline void start_afresh(fixture *f)
 {
+    for (size_t i = 0; i < PLN_COUNT(f->files); i++) {
+        f->files[i].path[0] = '\0';
+        pln_buffer_clear(&f->files[i].text);
+    }
+    f->error = (pln_error){0};
     f->functions[0] = toy_function_named("f");
     f->functions[1] = toy_function_named("g");
     f->module.functions = f->functions;

@@ -271,6 +271,7 @@ static inline pln_builder *builder_of(const char *text)
 static inline bool try_load(pln_builder *builder)
 {
     unload();
+    the.error = (pln_error){0};
     the.pipeline = built(builder);
     the.runner = pln_runner_new(the.pipeline, &the.config, &the.error);
     return the.runner != NULL;
@@ -307,6 +308,7 @@ static inline void assert_error(pln_status status, const char *part)
 
 static inline pln_outcome run(toy *unit)
 {
+    the.error = (pln_error){0};
     return pln_run(the.runner, unit, &the.error);
 }
 

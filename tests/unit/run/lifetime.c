@@ -130,6 +130,7 @@ TEST(every_allocation_can_fail)
         for (size_t nth = 1, failed = true; failed; nth++) {
             the.counts.fail_at = the.counts.calls + nth;
             the.counts.keep_failing = persist;
+            the.error = (pln_error){0};
             the.runner = pln_runner_new(the.pipeline, &the.config, &the.error);
             const bool ran = the.runner && !PLN_ATTACH(the.runner, &the.error, .after = ignore) &&
                              run(&the.module) != PLN_FAILED;

@@ -99,10 +99,10 @@ static size_t count_inside_cuts(pln_pipeline *pipeline)
     return count;
 }
 
-static size_t count_with_cut(const pln_codegen_options *options, pln_cut cut, const pln_step *step)
+static size_t count_with_cut(const pln_codegen_options *options, pln_cut cut, const char *ref)
 {
     pln_codegen *cg = pln_target_codegen(registry, options);
-    pln_add_cut(cg, cut, pln_step_name(step));
+    pln_add_cut(cg, cut, ref);
     pln_pipeline *pipeline = pln_codegen_build(cg, NULL);
     assert_non_null(pipeline);
     return count_inside_cuts(pipeline);
@@ -113,15 +113,22 @@ TEST(the_halves_of_each_cut_make_the_whole)
     pln_codegen_options options = {.triple = "ppc64", .verify_machineinstrs = true};
     size_t whole = count_inside_cuts(pln_target_pipeline(registry, &options, NULL));
     pln_pipeline *pipeline = pln_target_pipeline(registry, &options, NULL);
+    size_t nodes = pln_pipeline_node_count(pipeline) + pln_pipeline_removed_count(pipeline);
+    pln_instance *instances = test_calloc(nodes, sizeof *instances);
+    assert_int_equal(pln_pipeline_instances(pipeline, instances, NULL), PLN_OK);
     for (size_t i = 0; i < pln_pipeline_count(pipeline); i++) {
         const pln_step *step = pln_pipeline_step(pipeline, i);
         if (pln_step_is(step, PLN_IS_OUTSIDE_CUTS) || pln_step_is(step, PLN_IS_WRAPPER))
             continue;
-        assert_int_equal(whole, count_with_cut(&options, PLN_STOP_AFTER, step) +
-                                    count_with_cut(&options, PLN_START_AFTER, step));
-        assert_int_equal(whole, count_with_cut(&options, PLN_STOP_BEFORE, step) +
-                                    count_with_cut(&options, PLN_START_BEFORE, step));
+        char ref[96];
+        (void)snprintf(ref, sizeof ref, "%s,%zu", pln_step_name(step),
+                       instances[pln_pipeline_node_index(pipeline, step)].in_cut);
+        assert_int_equal(whole, count_with_cut(&options, PLN_STOP_AFTER, ref) +
+                                    count_with_cut(&options, PLN_START_AFTER, ref));
+        assert_int_equal(whole, count_with_cut(&options, PLN_STOP_BEFORE, ref) +
+                                    count_with_cut(&options, PLN_START_BEFORE, ref));
     }
+    test_free(instances);
     pln_pipeline_free(pipeline);
 }
 

@@ -261,9 +261,8 @@ TEST(every_point_fires_at_its_place)
     }
     assert_null(pln_registry_next(registry, PLN_POINTS, point));
 
-    pln_error error;
-    assert_null(try_flags(NULL, "-O0 -passes-ep-pre-rewrite=machineverifier", &error));
-    assert_contains(error.message, "pre-rewrite");
+    assert_error(NULL, "-O0 -passes-ep-pre-rewrite=machineverifier", PLN_ERROR_EDIT,
+                 "'pre-rewrite' never fires");
 }
 
 TEST(misuse_is_an_error)

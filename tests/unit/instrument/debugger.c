@@ -23,6 +23,7 @@ static void every_flag_turns_it_on(void **state)
     for (size_t i = 0; i < pln_debug_flags.count; i++) {
         const pln_flag *flag = &pln_debug_flags.flags[i];
         pln_debug_options options = {PLN_DEBUG_OPTIONS_INIT};
+        assert_false(pln_debug_wanted(&options));
         char line[64];
         (void)snprintf(line, sizeof line, "-%s=%s", flag->name, flag->bare ? "" : "1");
         pln_args *args =

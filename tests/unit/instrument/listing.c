@@ -29,6 +29,7 @@ static void the_listing_shows_each_category(void **state)
     (void)state;
     assert_ok(PLN_REGISTER_PASSES(registry, passes, &error), &error);
     assert_ok(pln_register_alias(registry, "value-numbering", &passes[1], &error), &error);
+    assert_ok(pln_register_regalloc(registry, "simple", &passes[4], &error), &error);
     assert_ok(pln_register_gate(registry, &hot, &error), &error);
     assert_ok(pln_register_analysis(registry, &domtree, &error), &error);
     assert_ok(pln_register_preset(registry, &quick, &error), &error);
@@ -52,6 +53,7 @@ static void the_listing_shows_each_category(void **state)
                                      " unused\n"
                                      "\nAliases:\n value-numbering gvn\n"
                                      "\nNamed pipelines:\n quick A short pipeline\n"
+                                     "\nRegister allocators:\n simple unused\n"
                                      "\nAnalyses:\n domtree function Dominators\n"
                                      "\nGates:\n hot\n"
                                      "\nExtension points:\n end module After all else\n");

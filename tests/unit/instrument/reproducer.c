@@ -50,6 +50,7 @@ static void the_replay_fails_as_the_run_did(void **state)
     assert_int_equal(
         compile(f, PLAIN_SESSION, "toy -passes=grow,fail[if-changed=grow] -start-before=fail,0"),
         PLN_ERROR_RUN);
+    assert_contains(f->error.message, "step 'fail' failed on function 'g' with code 7");
 }
 
 static void replays_all_where_no_run_can_start(void **state)
@@ -57,7 +58,6 @@ static void replays_all_where_no_run_can_start(void **state)
     static const char *const flags[] = {
         "-passes=repeat<2>(grow,fail)",
         "-passes=grow,fail[outside-cuts]",
-
         "-passes=fail -insert-before=fail:grow",
         "-passes=grow,fail -opt-bisect-limit=1",
         "-passes=fail-in-loop",

@@ -6,8 +6,8 @@ TEST(steps_are_constructed_once_and_never_when_removed)
     pln_builder *builder = builder_of("repeat<3>(fn,fn),opt<unconstructible>");
     pln_disable(builder, "opt");
     load_built(builder);
-    run(&the.module);
-    run(&the.module);
+    for (int i = 0; i < 2; i++)
+        assert_int_equal(run(&the.module), PLN_UNCHANGED);
     assert_int_equal(the.live_steps, 2);
     pln_runner *second = pln_runner_new(the.pipeline, &the.config, NULL);
     assert_int_equal(the.live_steps, 4);

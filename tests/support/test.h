@@ -34,14 +34,19 @@ static inline pln_pipeline *built(pln_builder *builder)
     return pipeline;
 }
 
-/* The builder gives exactly this list of passes. */
-static inline void assert_builds(pln_builder *builder, const char *names)
+/* The pipeline's passes match `names`, where "..." stands for any. Frees the pipeline. */
+static inline void assert_pass_list(pln_pipeline *pipeline, const char *names)
 {
     pln_error difference;
-    pln_pipeline *pipeline = built(builder);
+    assert_non_null(pipeline);
     if (!pln_pipeline_matches(pipeline, names, &difference))
         fail_msg("%s", difference.message);
     pln_pipeline_free(pipeline);
+}
+
+static inline void assert_builds(pln_builder *builder, const char *names)
+{
+    assert_pass_list(built(builder), names);
 }
 
 /* The builder fails with this status, and a message that contains `part`. */

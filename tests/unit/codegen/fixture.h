@@ -57,19 +57,9 @@ static inline pln_pipeline *with_flags(const pln_target *target, const char *lin
     return pipeline;
 }
 
-/* Frees the pipeline. */
-static inline void assert_list(pln_pipeline *pipeline, const char *names)
-{
-    pln_error difference;
-    assert_non_null(pipeline);
-    if (!pln_pipeline_matches(pipeline, names, &difference))
-        fail_msg("%s", difference.message);
-    pln_pipeline_free(pipeline);
-}
-
 static inline void assert_gives(const pln_target *target, const char *line, const char *names)
 {
-    assert_list(with_flags(target, line), names);
+    assert_pass_list(with_flags(target, line), names);
 }
 
 static inline void assert_lacks(const pln_target *target, const char *line, const char *ref)

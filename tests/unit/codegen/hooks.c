@@ -230,7 +230,8 @@ TEST(the_limits_and_their_reason)
     pln_add_cut(cg, PLN_STOP_BEFORE, "peephole-opt");
     assert_false(pln_will_complete(cg));
     assert_string_equal(pln_limit_reason(cg, " and "), "start-after and stop-before");
-    assert_list(pln_codegen_build(cg, NULL), "tti machine-sink mir-printer free-machine-function");
+    assert_pass_list(pln_codegen_build(cg, NULL),
+                     "tti machine-sink mir-printer free-machine-function");
 }
 
 TEST(every_point_fires_at_its_place)

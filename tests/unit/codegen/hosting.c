@@ -51,7 +51,7 @@ static void build_and_construct(pln_codegen *cg, const char *names)
     if (!runner)
         fail_msg("%s", error.message);
     pln_runner_free(runner);
-    assert_list(pipeline, names);
+    assert_pass_list(pipeline, names);
 }
 
 TEST(a_branch_folder_is_constructed_once_with_its_parameter)

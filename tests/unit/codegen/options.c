@@ -106,7 +106,7 @@ TEST(members_past_the_size_are_not_read)
     assert_builds(builder, "codegenprepare");
 
     options.size = offsetof(pln_codegen_options, level);
-    assert_list(pln_target_pipeline(registry, &options, NULL), "... consthoist ...");
+    assert_pass_list(pln_target_pipeline(registry, &options, NULL), "... consthoist ...");
 }
 
 TEST(dependents_go_with_their_pass)

@@ -1,11 +1,6 @@
 /* pln_print_registry. */
 #include "support/test.h"
 
-static bool never(void *unit, void *data)
-{
-    return unit == data;
-}
-
 static const pln_pass passes[] = {
     {"start", &pln_module, .title = "Sets up"},
     {"gvn", &pln_function, .optional = true,
@@ -18,7 +13,7 @@ static const pln_pass passes[] = {
 
 static void the_listing_shows_each_category(void **state)
 {
-    static const pln_gate hot = {"hot", never};
+    static const pln_gate hot = {"hot"};
     static const pln_analysis domtree = {"domtree", &pln_function, "Dominators"};
     static const pln_preset quick = {"quick", "A short pipeline", .text = "dce"};
     static const pln_point end = {"end", &pln_module, "After all else"};

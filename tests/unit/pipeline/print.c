@@ -1,23 +1,19 @@
 /* The tree, the list, JSON, explain and instance numbers. */
 #include "support/test.h"
 
-static bool always(void *unit, void *data)
-{
-    return unit != data;
-}
+enum { START, GVN, LICM, DCE, CHECK, UNUSED };
 
 static const pln_pass passes[] = {
-    {"start", &pln_module, .outside_cuts = true, .title = "Sets up"},
-    {"gvn", &pln_function, .optional = true,
-     .params = PLN_PARAMS({"pre", PLN_PARAM_FLAG, "Also partial"}, {"depth", PLN_PARAM_NUMBER},
-                          {"note", PLN_PARAM_TEXT}, {"mode", PLN_PARAM_CHOICE, .choices = "a|b"})},
-    {"licm", &pln_loop, .optional = true},
-    {"dce", .optional = true},
-    {"check", .params = PLN_PARAMS({"", PLN_PARAM_ANY})},
-    {"unused"},
+    [START] = {"start", &pln_module, .outside_cuts = true},
+    [GVN] = {"gvn", &pln_function, .optional = true,
+             .params = PLN_PARAMS({"pre", PLN_PARAM_FLAG}, {"depth", PLN_PARAM_NUMBER})},
+    [LICM] = {"licm", &pln_loop, .optional = true},
+    [DCE] = {"dce", .optional = true},
+    [CHECK] = {"check", .params = PLN_PARAMS({"", PLN_PARAM_ANY})},
+    [UNUSED] = {"unused"},
 };
-static const pln_gate hot = {"hot", always};
-static const pln_gate unnamed = {NULL, always};
+static const pln_gate hot = {"hot"};
+static const pln_gate unnamed = {NULL};
 
 static allocation_counts counts;
 static pln_registry *registry;
@@ -32,7 +28,7 @@ static int set_up(void **state)
     pln_allocator allocator = counting_allocator(&counts);
     registry = pln_registry_new(&allocator);
     return PLN_REGISTER_PASSES(registry, passes, NULL) || pln_register_gate(registry, &hot, NULL) ||
-           pln_register_alias(registry, "value-numbering", &passes[1], NULL);
+           pln_register_alias(registry, "value-numbering", &passes[GVN], NULL);
 }
 
 static int tear_down(void **state)
@@ -122,12 +118,12 @@ static void the_tree_points_out_edits(void **state)
     (void)state;
     pln_builder *builder = pln_builder_new(registry);
     pln_add_text(builder, "dce,check,group()");
-    pln_insert_before(builder, "check", &passes[5]);
-    pln_substitute(builder, "dce", &passes[5]);
+    pln_insert_before(builder, "check", &passes[UNUSED]);
+    pln_substitute(builder, "dce", &passes[UNUSED]);
     pln_set_origin(builder, (pln_origin){PLN_BY_TARGET});
-    pln_insert_after(builder, "check", &passes[5]);
+    pln_insert_after(builder, "check", &passes[UNUSED]);
     pln_set_origin(builder, (pln_origin){PLN_BY_PLUGIN, "extra"});
-    pln_add(builder, &passes[5]);
+    pln_add(builder, &passes[UNUSED]);
     use(builder);
     assert_string_equal(printed(PLN_FORMAT_TREE),
                         "unused[optional]  # added by the user; put in place of dce by the user\n"
@@ -142,7 +138,7 @@ static void colour_adds_only_escapes(void **state)
 {
     (void)state;
     pln_builder *builder = staged();
-    pln_insert_after(builder, "licm", &passes[3]);
+    pln_insert_after(builder, "licm", &passes[DCE]);
     use(builder);
     char plain[512] = "";
     size_t size = 0;
@@ -162,7 +158,7 @@ static void the_deepest_nesting_is_printed(void **state)
     pln_builder *builder = pln_builder_new(registry);
     for (int i = 0; i < PLN_MAX_DEPTH; i++)
         pln_add(builder, &pln_group);
-    pln_add(builder, &passes[3]);
+    pln_add(builder, &passes[DCE]);
     for (int i = 0; i < PLN_MAX_DEPTH; i++)
         pln_end_group(builder);
     use(builder);
@@ -176,8 +172,8 @@ static void explain_lists_steps_that_are_there_and_gone(void **state)
     (void)state;
     pln_builder *builder = staged();
     pln_disable(builder, "gvn,0");
-    pln_substitute(builder, "licm", &passes[3]);
-    pln_insert_before(builder, "gvn,0", &passes[1]);
+    pln_substitute(builder, "licm", &passes[DCE]);
+    pln_insert_before(builder, "gvn,0", &passes[GVN]);
     use(builder);
     assert_string_equal(explained(NULL),
                         "  start  early  added by add_early\n"
@@ -205,7 +201,7 @@ static void every_fate_has_its_phrase(void **state)
     pln_builder *builder = pln_builder_new(registry);
     pln_set_origin(builder, (pln_origin){PLN_BY_DEFAULT});
     pln_add_text(builder, "dce@early,dce@first,licm,dce@stats[dependent],slot@hole[optional]");
-    PLN_ADD(builder, &passes[1], .off = "it is slow");
+    PLN_ADD(builder, &passes[GVN], .off = "it is slow");
     pln_add_text(builder, "dce@last,dce@late");
     pln_add_cut(builder, PLN_START_BEFORE, "first");
     pln_set_origin(builder, (pln_origin){PLN_BY_PLUGIN});
@@ -300,9 +296,9 @@ static void json_holds_steps_groups_and_removed_steps(void **state)
                                                   "  \"groups\": [],\n  \"removed\": []\n}\n");
     pln_builder *builder = staged();
     pln_add_text(builder, "licm[if=hot;if-changed=again]");
-    PLN_ADD(builder, &passes[5], .gate = &unnamed);
+    PLN_ADD(builder, &passes[UNUSED], .gate = &unnamed);
     pln_disable(builder, "licm,0");
-    pln_substitute(builder, "gvn,0", &passes[3]);
+    pln_substitute(builder, "gvn,0", &passes[DCE]);
     use(builder);
     const char *json = printed(PLN_FORMAT_JSON);
     assert_contains(
@@ -328,7 +324,7 @@ static void hostile_text_stays_text(void **state)
     pln_set_origin(builder, (pln_origin){PLN_BY_USER, "a\"b"});
     pln_set_stage(builder, "</script>");
     pln_add(builder, &odd);
-    PLN_ADD(builder, &passes[4], .params = "\"}\n\033[2J\xFF");
+    PLN_ADD(builder, &passes[CHECK], .params = "\"}\n\033[2J\xFF");
     use(builder);
     const char *json = printed(PLN_FORMAT_JSON);
     assert_contains(json, "\"ref\": \"%s\\\\',0\"");
@@ -364,7 +360,7 @@ static void each_allocation_may_fail(void **state)
     static pln_instance instances[STEPS];
     pln_builder *builder = pln_builder_new(registry);
     for (int i = 0; i < STEPS; i++)
-        PLN_ADD(builder, &passes[3], .label = pln_keep(builder, "label-%d", i));
+        PLN_ADD(builder, &passes[DCE], .label = pln_keep(builder, "label-%d", i));
     use(builder);
     size_t live = counts.live;
     for (int call = 0; call < 3; call++) {

@@ -19,6 +19,7 @@ TEST(a_failed_constructor_undoes_the_others)
     assert_no_runner("p,p,opt<unconstructible>,p", PLN_ERROR_PARAM,
                      "cannot construct 'opt': out of parts");
     assert_int_equal(the.live_steps, 0);
+    /* A NULL pipeline leaves the earlier error in place. */
     assert_null(pln_runner_new(NULL, NULL, &the.error));
     assert_error(PLN_ERROR_PARAM, "out of parts");
 }
@@ -192,13 +193,14 @@ static void *compute_and_catch(void *unit, pln_call *call, void *data)
 
 static const pln_analysis catcher = {"catcher", .compute = compute_and_catch};
 
+/* Catches a jump out of "thrower", or with `analyze` out of an analysis. */
 static pln_outcome run_and_catch(void *unit, pln_call *call)
 {
     const char *params = pln_step_params(pln_call_step(call));
     if (setjmp(the.escape)) {
-        if (pln_param_flag(params, "delete", false))
+        if (pln_param_flag(params, "reset", false))
             pln_runner_reset(pln_call_runner(call));
-    } else if (pln_param_flag(params, "jump", false)) {
+    } else if (pln_param_flag(params, "analyze", false)) {
         pln_analyze(call, &jumper);
     } else {
         pln_run_named(pln_call_runner(call), "thrower", unit, NULL);
@@ -256,14 +258,15 @@ static void assert_landing_refused(const char *text, const char *where)
 
 TEST(a_longjmp_that_lands_inside_the_run_fails_it)
 {
-    static const pln_pass pass = {"catch", .params = toy_params, .run = run_and_catch};
+    static const pln_param params[] = {{"analyze"}, {"reset"}, {0}};
+    static const pln_pass pass = {"catch", .params = params, .run = run_and_catch};
     add_pass(&pass);
     assert_ok(pln_register_analysis(the.registry, &catcher, &the.error), &the.error);
 #define THEN ",p@no,p<ask=nest;jump>@thrower[if=gated]),m<ask=globals>@last[cleanup]"
     assert_landing_refused("function(catch" THEN, "step 'catch' failed on function 'f'");
-    assert_landing_refused("function(catch<delete>" THEN, "step 'catch' failed on function 'f'");
-    assert_landing_refused("function(catch<jump>" THEN, "step 'catch' failed on function 'f'");
-    assert_landing_refused("function(catch<jump;delete>" THEN, "step 'catch' failed");
+    assert_landing_refused("function(catch<reset>" THEN, "step 'catch' failed on function 'f'");
+    assert_landing_refused("function(catch<analyze>" THEN, "step 'catch' failed on function 'f'");
+    assert_landing_refused("function(catch<analyze;reset>" THEN, "step 'catch' failed");
     assert_landing_refused("function(p<ask=catcher>" THEN, "analysis 'catcher' of step 'p'");
 
     static const pln_unit_type types[] = {{&pln_function, each_and_catch}};

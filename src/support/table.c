@@ -22,7 +22,7 @@ static inline uint64_t table_last_word(const char *key, size_t size)
         const unsigned char *bytes = (const unsigned char *)key;
         halves[0] = (uint32_t)(bytes[0] << 16 | bytes[size / 2] << 8 | bytes[size - 1]);
     }
-    return (uint64_t)halves[0] << 32 | halves[1];
+    return (uint64_t)halves[1] << 32 | halves[0];
 }
 
 static uint64_t table_mix(uint64_t hash, uint64_t word)
@@ -35,12 +35,16 @@ static uint64_t table_mix(uint64_t hash, uint64_t word)
    the cost of parsing a pass. */
 static inline unsigned table_hash(const char *key, size_t size)
 {
-    uint64_t hash = table_mix(size, table_last_word(key, size));
+    /* Passes lie in arrays, and made-up names count in their last byte. Such neighbours get
+       neighbouring buckets, so that a table too large for the cache is not read at random. */
+    const unsigned shift = size == sizeof(void *) ? 4 : 56;
+    const uint64_t last = table_last_word(key, size), place = last >> shift & 0xFF;
+    uint64_t hash = table_mix(size, last ^ place << shift);
     size_t i = 0;
     do
         hash = table_mix(hash, size > 8 ? table_word(key + i) : 0);
     while ((i += 8) + 8 < size);
-    return (unsigned)hash;
+    return (unsigned)(hash + place);
 }
 
 static inline bool table_same_key(const char *a, const char *b, size_t size)
@@ -63,6 +67,9 @@ static inline bool table_same_key(const char *a, const char *b, size_t size)
 #undef HASH_BKT_CAPACITY_THRESH
 #define HASH_BKT_CAPACITY_THRESH                                                                   \
     (table->head->hh.tbl->num_items > table->head->hh.tbl->num_buckets ? 1U : 10U)
+/* It would stop growing for good where neighbours crowd a table that is still small. */
+#undef uthash_noexpand_fyi
+#define uthash_noexpand_fyi(state) ((state)->noexpand = 0)
 
 void *pln_table_find(const pln_table *table, const void *key, size_t size)
 {

@@ -11,3 +11,9 @@ foreach(source IN LISTS sources)
     target_link_libraries(${name} PRIVATE passline::debug)
   endif()
 endforeach()
+
+# A shared library hides these.
+set(support ${PROJECT_SOURCE_DIR}/src/support)
+target_sources(support-table PRIVATE ${support}/table.c ${support}/arena.c)
+target_include_directories(support-table PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(support-table SYSTEM PRIVATE ${PASSLINE_UTHASH_DIR})

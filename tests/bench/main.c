@@ -5,6 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 enum { MIN_ROUNDS = 5, ROW_NANOSECONDS = 1000000000 };
 
@@ -115,6 +118,12 @@ static void run_round(const bench_row *row, contender *c)
 {
     if (c->side->prepare)
         c->side->prepare(c->state);
+#ifdef __GLIBC__
+    /* glibc returns a large round's memory by itself, so only that side would pay to get it back.
+     */
+    if (row->scaling)
+        malloc_trim(0);
+#endif
     const size_t held = heap.peak = heap.live;
     const clockid_t clock = row->measure == BENCH_TIME ? CLOCK_THREAD_CPUTIME_ID : CLOCK_MONOTONIC;
     const double start = now(clock);

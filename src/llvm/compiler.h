@@ -103,13 +103,19 @@ void pln_watch_module(pln_llvm_compiler *compiler);
 /* `function` is NULL for a step on the module. */
 void pln_watch_step(pln_llvm_compiler *compiler, const pln_step *step, LLVMValueRef function);
 void pln_watch_step_end(pln_llvm_compiler *compiler);
-/* `failure` is NULL if all went well. */
+/* `failure` is NULL if all went well. Watched or not, it becomes the compiler's, if that has none.
+ */
 void pln_watch_module_end(pln_llvm_compiler *compiler, const pln_error *failure);
 /* A pln_engine_job's `may_optimize`. */
 bool pln_may_optimize(void *compiler);
 /* The `run` functions of the steps around a pass, for a pln_planned. */
 pln_outcome pln_before_pass(void *unit, void *planned);
 pln_outcome pln_after_pass(void *unit, void *planned);
+
+static inline pln_binding pln_binding_of(const pln_llvm_compiler *compiler, const pln_step *step)
+{
+    return pln_implementation(pln_pipeline_registry(compiler->pipeline), pln_step_pass(step));
+}
 
 static inline bool pln_is_on_module(const pln_step *step)
 {

@@ -9,14 +9,9 @@ pln_outcome pln_llvm_pass_object(void *unit, pln_call *call)
     return pln_call_fail(call, 0, "a C++ pass runs only under pln_llvm_compile");
 }
 
-static pln_binding binding_of(const pln_llvm_compiler *compiler, const pln_step *step)
-{
-    return pln_implementation(pln_pipeline_registry(compiler->pipeline), pln_step_pass(step));
-}
-
 bool pln_is_host_pass(const pln_llvm_compiler *compiler, const pln_step *step)
 {
-    pln_run_fn *run = binding_of(compiler, step).run;
+    pln_run_fn *run = pln_binding_of(compiler, step).run;
     return run && run != pln_llvm_pass_object;
 }
 
@@ -52,7 +47,7 @@ pln_status pln_make_host_runner(pln_llvm_compiler *compiler, pln_error *error)
         const pln_step *step = pln_pipeline_step(compiler->pipeline, i);
         host_index[i] = pln_is_host_pass(compiler, step) ? host_count++ : SIZE_MAX;
         if (host_index[i] != SIZE_MAX)
-            add_alone(builder, step, binding_of(compiler, step));
+            add_alone(builder, step, pln_binding_of(compiler, step));
     }
     pln_error fault;
     compiler->host_pipeline = pln_build(builder, &fault);

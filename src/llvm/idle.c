@@ -18,14 +18,14 @@ static const struct {
     {PLN_HAS_ATOMICS, " atomic-expand "},
     {PLN_HAS_QUERIES, " lower-constant-intrinsics "},
     {PLN_HAS_EXTRAS,
-     " gc-lowering shadow-stack-gc-lowering gc-analysis dwarfehprepare dwarf-eh-prepare"
+     " gc-lowering shadow-stack-gc-lowering gc-analysis dwarfehprepare"
      " callbrprepare funclet-layout fixup-statepoint-caller-saved stackmap-liveness"
      " removeredundantdebugvalues livedebugvalues pseudo-probe-inserter indirectbr-expand"
      " objc-arc-contract x86-cleanup-local-dynamic-tls x86argumentstackrebase"
      " remove-loads-into-fake-uses "},
     {PLN_HAS_COSTLY_CONSTANTS, " consthoist "},
     {PLN_HAS_JOINED_TESTS, " mergeicmps "},
-    {PLN_HAS_INLINABLE_CALLS, " expandmemcmp expand-memcmp partially-inline-libcalls "},
+    {PLN_HAS_INLINABLE_CALLS, " expandmemcmp partially-inline-libcalls "},
     {PLN_HAS_FRAME_MOVES, " cfi-instr-inserter "},
     {PLN_HAS_FLAG_COPIES, " x86-flags-copy-lowering "},
     {PLN_HAS_X87, " x86-codegen x86-fp-stackifier "},
@@ -34,20 +34,19 @@ static const struct {
 unsigned pln_works_on(const char *name)
 {
     for (size_t i = 0; i < PLN_COUNT(specialists); i++)
-        if (pln_is_one_of(specialists[i].names, name))
+        if (pln_is_one_of(specialists[i].names, pln_catalogue_name(name)))
             return specialists[i].contents;
     return PLN_HAS_ANYTHING;
 }
 
-/* That is known only of the target's own passes. */
+/* Only the target's own passes are known to add nothing that the survey looks for. */
 bool pln_survey_holds(const pln_llvm_compiler *compiler)
 {
-    const pln_registry *registry = pln_pipeline_registry(compiler->pipeline);
     for (size_t i = 0; i < compiler->plan_count; i++) {
         const pln_planned *planned = &compiler->plan[i];
         const pln_pass *pass = pln_step_pass(planned->step);
         bool is_standard = planned->listed != PLN_NOT_LISTED || pass->outside_cuts;
-        if (pln_implementation(registry, pass).run || !is_standard)
+        if (pln_binding_of(compiler, planned->step).run || !is_standard)
             return false;
     }
     return true;

@@ -4,6 +4,8 @@
 
 #include "llvm/shim.h"
 
+#include <string.h>
+
 /* One of the pass objects that LLVM's target asks for. */
 typedef struct pln_listed {
     const pln_pass *pass;
@@ -22,6 +24,12 @@ typedef struct pln_layer {
     bool uses_hooks, stops_early, takes_mir;
 } pln_layer;
 
+/* A listed pass may have a descriptor of its own, under the name of a known one. */
+static inline bool pln_is_like(const pln_pass *pass, const pln_pass *known)
+{
+    return strcmp(pass->name, known->name) == 0;
+}
+
 /* The key under which it is attached. */
 extern const char pln_layer_key;
 
@@ -30,8 +38,9 @@ extern const char pln_layer_key;
 void pln_list_passes(pln_builder *builder, pln_layer *layer, pln_engine *engine);
 /* The descriptor of the layer's assembly printer. */
 const pln_pass *pln_asm_printer_for(pln_builder *builder, const pln_layer *layer);
-/* What this version of LLVM calls a catalogue pass. */
+/* What this version of LLVM calls a catalogue pass, and the reverse. */
 const char *pln_current_name(const char *name);
+const char *pln_catalogue_name(const char *name);
 /* `words` has a space before and after each. */
 bool pln_is_one_of(const char *words, const char *word);
 /* Whether a name is that of a pass for some other backend than `arch`. */

@@ -30,6 +30,7 @@ static const naming names_by_title[] = {
 static const naming renamings[] = {
     {"simple-register-coalescing", "register-coalescer"},
     {"expandmemcmp", "expand-memcmp"},
+    {"loweremutls", "lower-emutls"},
     {"dwarfehprepare", "dwarf-eh-prepare"},
     {"sjljehprepare", "sjlj-eh-prepare"},
     {"winehprepare", "win-eh-prepare"},
@@ -81,7 +82,7 @@ const char *pln_current_name(const char *name)
     return name;
 }
 
-static const char *catalogue_name(const char *name)
+const char *pln_catalogue_name(const char *name)
 {
     for (size_t i = 0; i < PLN_COUNT(renamings); i++)
         if (strcmp(renamings[i].to, name) == 0)
@@ -133,7 +134,7 @@ static const pln_pass *descriptor(pln_builder *builder, const char *name,
                                   const pln_shim_description *described, pln_properties holding)
 {
     const pln_pass *known =
-        pln_find_pass(pln_builder_registry(builder), catalogue_name(name), NULL);
+        pln_find_pass(pln_builder_registry(builder), pln_catalogue_name(name), NULL);
     if (!known && described->is_selector)
         known = &pln_pass_isel;
     pln_pass pass = {name, described->unit ? described->unit : &pln_function,
@@ -171,8 +172,8 @@ void pln_list_passes(pln_builder *builder, pln_layer *layer, pln_engine *engine)
         const pln_pass *pass = descriptor(builder, name, &described, holding);
         holding = (holding & ~pass->breaks) | pass->provides;
         /* With the catalogue's name as its label, the same edits and switches address it. */
-        const char *label =
-            strcmp(name, "postmisched") == 0 ? pln_pass_post_ra_sched.name : catalogue_name(name);
+        const char *label = strcmp(name, "postmisched") == 0 ? pln_pass_post_ra_sched.name
+                                                             : pln_catalogue_name(name);
         layer->listed[i] =
             (pln_listed){pass, label == name ? NULL : label, .is_selector = described.is_selector};
     }

@@ -80,7 +80,7 @@ static pln_status make_object(pln_planned *planned, bool in_machine_code, pln_sh
     pln_llvm_compiler *compiler = planned->compiler;
     const pln_step *step = planned->step;
     const pln_pass *pass = pln_step_pass(step);
-    pln_binding binding = pln_implementation(pln_pipeline_registry(compiler->pipeline), pass);
+    pln_binding binding = pln_binding_of(compiler, step);
     if (planned->host_step) {
         /* It cannot reach the machine code, whose analyses hold the allocator's state. */
         *object = make_callback(planned, pln_run_host_pass,
@@ -116,8 +116,7 @@ static pln_status make_object(pln_planned *planned, bool in_machine_code, pln_sh
     return PLN_OK;
 }
 
-/* GlobalISel does not clean up after a function that it gives up on, and may then give up on all.
- */
+/* GlobalISel leaves a function that it gives up on behind, and may then give up on all. */
 static pln_outcome note_fallback(void *function, void *data)
 {
     pln_llvm_compiler *compiler = ((pln_planned *)data)->compiler;
@@ -129,7 +128,7 @@ static pln_outcome note_fallback(void *function, void *data)
 static void add_object(pln_planned *planned, pln_shim_pass *object)
 {
     pln_llvm_compiler *compiler = planned->compiler;
-    if (strcmp(pln_step_name(planned->step), pln_pass_reset_machine_function.name) == 0)
+    if (pln_is_like(pln_step_pass(planned->step), &pln_pass_reset_machine_function))
         pln_engine_add(compiler->engine, make_callback(planned, note_fallback, true),
                        PLN_HAS_ANYTHING);
     bool is_watched = compiler->is_watched;

@@ -37,7 +37,7 @@ static size_t count_listed(const pln_layer *layer, const pln_pass *pass)
 {
     size_t count = 0;
     for (size_t i = 0; i < layer->listed_count; i++)
-        count += strcmp(layer->listed[i].pass->name, pass->name) == 0;
+        count += pln_is_like(layer->listed[i].pass, pass);
     return count;
 }
 
@@ -125,7 +125,7 @@ static void pass_landmarks(pln_builder *builder, const pln_pass *next, bool *pas
 {
     for (size_t i = 0; i < PLN_COUNT(landmarks); i++)
         for (const pln_pass *const *pass = landmarks[i].before; *pass && !passed[i]; pass++) {
-            if (strcmp((*pass)->name, next->name) != 0)
+            if (!pln_is_like(*pass, next))
                 continue;
             passed[i] = true;
             if (landmarks[i].point)
@@ -175,8 +175,8 @@ static void add_tail(pln_builder *builder, const pln_pass *printer)
 static bool is_for_tiles(const pln_layer *layer, const pln_pass *pass, size_t allocators_left)
 {
     return strcmp(layer->facts.arch, "x86") == 0 && allocators_left > 0 &&
-           (strcmp(pass->name, pln_pass_greedy.name) == 0 ||
-            strcmp(pass->name, "tileconfig") == 0 || strcmp(pass->name, "x86-tile-config") == 0);
+           (pln_is_like(pass, &pln_pass_greedy) || strcmp(pass->name, "tileconfig") == 0 ||
+            strcmp(pass->name, "x86-tile-config") == 0);
 }
 
 void pln_add_own_list(pln_builder *builder, const pln_layer *layer)
@@ -192,11 +192,11 @@ void pln_add_own_list(pln_builder *builder, const pln_layer *layer)
         pass_landmarks(builder, listed->pass, passed);
         if (listed->pass->provides & PLN_MACHINE_CODE)
             pln_set_stage(builder, "isel");
-        allocators_left -= strcmp(listed->pass->name, pln_pass_greedy.name) == 0;
+        allocators_left -= pln_is_like(listed->pass, &pln_pass_greedy);
         if (allocator && is_for_tiles(layer, listed->pass, allocators_left))
             slot.off = "-regalloc names an allocator";
         pln_add_slot_array(builder, &slot, 1, sizeof slot);
-        if (strcmp(listed->pass->name, pln_pass_finalize_isel.name) == 0)
+        if (pln_is_like(listed->pass, &pln_pass_finalize_isel))
             begin_machine_passes(builder, layer, "After Instruction Selection");
     }
     fire(builder, "pre-emit2");

@@ -2,16 +2,9 @@
    them right, so these rules are for the passes that edits bring. */
 #include "llvm/compiler.h"
 
-#include <string.h>
-
-static bool is(const pln_pass *pass, const pln_pass *known)
-{
-    return strcmp(pass->name, known->name) == 0;
-}
-
 static bool writes(const pln_pass *pass)
 {
-    return (pass->provides & PLN_EMITTED) || is(pass, &pln_pass_mir_printer);
+    return (pass->provides & PLN_EMITTED) || pln_is_like(pass, &pln_pass_mir_printer);
 }
 
 static const char *fault_in_output(const pln_placement *place, const pln_pass *pass)
@@ -30,9 +23,8 @@ static bool is_unfit_substitute(const pln_planned *planned)
 {
     const pln_pass *pass = pln_step_pass(planned->step);
     pln_history history = pln_step_history(planned->step);
-    const pln_registry *registry = pln_pipeline_registry(planned->compiler->pipeline);
     return history.requested && history.substituted_by.author > PLN_BY_TARGET &&
-           !pln_implementation(registry, pass).run &&
+           !pln_binding_of(planned->compiler, planned->step).run &&
            ((history.requested->provides & ~pass->provides) ||
             (history.requested->breaks & ~pass->breaks & PLN_FRAME_OPEN));
 }
@@ -49,7 +41,7 @@ static const char *fault_of_newcomer(const pln_placement *place, const pln_plann
         return NULL;
     if (is_unfit_substitute(planned))
         return "it does not do the work of the pass that it replaces";
-    if (pln_step_is(step, PLN_IS_INSERTED) && is(pass, &pln_pass_prologepilog))
+    if (pln_step_is(step, PLN_IS_INSERTED) && pln_is_like(pass, &pln_pass_prologepilog))
         return "the frame is laid out only once";
     if (pass->provides & PLN_MACHINE_CODE)
         return pln_step_is(step, PLN_IS_INSERTED) && described.is_selector &&
@@ -81,11 +73,12 @@ pln_status pln_place(pln_placement *place, const pln_planned *planned, pln_shim_
     place->holding = (place->holding & ~pass->breaks) | pass->provides;
     place->in_machine_code |= ((pass->needs | pass->provides) & PLN_MACHINE_CODE) != 0;
     place->awaits_selector =
-        !place->in_machine_code && (place->awaits_selector || is(pass, &pln_pass_stack_protector));
+        !place->in_machine_code &&
+        (place->awaits_selector || pln_is_like(pass, &pln_pass_stack_protector));
     place->has_synthetic_debug_info =
-        !is(pass, &pln_pass_mir_strip_debug) &&
-        (place->has_synthetic_debug_info || is(pass, &pln_pass_mir_debugify));
+        !pln_is_like(pass, &pln_pass_mir_strip_debug) &&
+        (place->has_synthetic_debug_info || pln_is_like(pass, &pln_pass_mir_debugify));
     place->is_written |= writes(pass);
-    place->is_freed |= is(pass, &pln_pass_free_machine_function);
+    place->is_freed |= pln_is_like(pass, &pln_pass_free_machine_function);
     return PLN_OK;
 }

@@ -12,17 +12,21 @@ static bool is_lasting_target(const pln_shim_facts *facts)
            facts->object_format <= PLN_COFF;
 }
 
-/* A module pass may take itself to run only once, as LLVM 19's ppc-merge-strings does. */
+/* A module pass may take itself to run only once, as LLVM 19's ppc-merge-strings does. Of the other
+   passes, two hold on to a module: to its loads, and to its part of a profile. */
 bool pln_passes_last(const pln_llvm_compiler *compiler)
 {
+    static const char known_not_to_last[] = " arm-parallel-dsp bbsections-profile-reader ";
     static const char known_to_last[] =
         " pre-isel-intrinsic-lowering loweremutls lower-global-dtors barrier DummyCGSCCPass"
         " machine-outliner aarch64-sve-intrinsic-opts aarch64-globals-tagging aarch64-promote-const"
         " ppc-lower-massv-entries riscv-promote-const windows-secure-hot-patch ";
     for (size_t i = 0; i < compiler->plan_count; i++) {
         const pln_step *step = compiler->plan[i].step;
-        if (pln_is_on_module(step) && !pln_is_host_pass(compiler, step) &&
-            !pln_is_one_of(known_to_last, pln_step_name(step)))
+        const char *name = pln_catalogue_name(pln_step_name(step));
+        if (pln_is_one_of(known_not_to_last, name) ||
+            (pln_is_on_module(step) && !pln_is_host_pass(compiler, step) &&
+             !pln_is_one_of(known_to_last, name)))
             return false;
     }
     return true;
@@ -39,7 +43,7 @@ static pln_keeping keeping_after(const pln_llvm_compiler *compiler, const pln_sh
        GlobalISel's selectors, which belong to the machine. */
     if (survey->has_debug_info)
         return layer->facts.global_isel ? PLN_KEEP_NOTHING : PLN_KEEP_MACHINE;
-    return survey->has_gc || !compiler->passes_last ? PLN_KEEP_MACHINE : PLN_KEEP_PASSES;
+    return survey->marks_passes || !compiler->passes_last ? PLN_KEEP_MACHINE : PLN_KEEP_PASSES;
 }
 
 void pln_keep_only(pln_llvm_compiler *compiler, pln_keeping keeping)
@@ -85,7 +89,7 @@ pln_status pln_ready_engine(pln_llvm_compiler *compiler, pln_engine_job *job, pl
     /* Shortcuts pay only on many modules, and would hide passes from whoever watches. */
     bool takes_shortcuts =
         compiler->passes_are_used && compiler->survey_holds && !compiler->is_watched;
-    job->contents = takes_shortcuts ? survey.contents : ~0U;
+    job->contents = takes_shortcuts ? survey.contents : PLN_HAS_EVERYTHING;
     job->machine_is_used = compiler->machine_is_used;
     compiler->passes_are_used = compiler->machine_is_used = true;
     compiler->settings = survey.settings;

@@ -30,22 +30,22 @@ enum {
     PLN_HAS_VECTORS = 1 << 1, /* or x86's tiles, or any intrinsic of x86 */
     PLN_HAS_ATOMICS = 1 << 2,
     PLN_HAS_QUERIES = 1 << 3, /* llvm.is.constant and llvm.objectsize */
-    /* Debug info, exceptions, collectors, inline assembly, stack maps, computed jumps, call graph
-       profiles, and globals that are unnamed, thread-local or in a section of their own: all that
-       plain code does without. */
+    /* All that plain functions and variables do without, such as debug info, exceptions, inline
+       assembly, aliases, thread-local storage and named sections. survey.cpp has the list. */
     PLN_HAS_EXTRAS = 1 << 4,
     PLN_HAS_WIDE_MATH = 1 << 5, /* integers of more than 64 bits, or frem */
     PLN_HAS_PROBES = 1 << 6,    /* attributes that ask for tracing calls or patchable code */
 
     /* Passes make the rest, so a survey has none. Each function is asked when it matters. */
     PLN_HAS_COSTLY_CONSTANTS = 1 << 7, /* integers that an instruction cannot hold */
-    PLN_HAS_JOINED_TESTS = 1 << 8,     /* a phi of comparisons */
-    PLN_HAS_INLINABLE_CALLS = 1 << 9,  /* of memcmp, bcmp or sqrt */
+    PLN_HAS_JOINED_TESTS = 1 << 8,     /* a phi of truth values */
+    PLN_HAS_INLINABLE_CALLS = 1 << 9,  /* of a name like memcmp or sqrt */
     PLN_HAS_FRAME_MOVES = 1 << 10,     /* unwind instructions, or blocks in sections of their own */
     PLN_HAS_FLAG_COPIES = 1 << 11,     /* to x86's EFLAGS */
     PLN_HAS_X87 = 1 << 12,
     PLN_IN_IR = PLN_HAS_COSTLY_CONSTANTS | PLN_HAS_JOINED_TESTS | PLN_HAS_INLINABLE_CALLS,
-    PLN_IN_FUNCTION = PLN_IN_IR | PLN_HAS_FRAME_MOVES | PLN_HAS_FLAG_COPIES | PLN_HAS_X87
+    PLN_IN_FUNCTION = PLN_IN_IR | PLN_HAS_FRAME_MOVES | PLN_HAS_FLAG_COPIES | PLN_HAS_X87,
+    PLN_HAS_EVERYTHING = (1 << 13) - 1 /* so that no shortcut is taken */
 };
 
 /* What in a module bears on the state that LLVM keeps from one module to the next. */
@@ -53,7 +53,8 @@ typedef struct pln_shim_survey {
     uint64_t settings;   /* a hash of its flags and fast-math attributes, which LLVM remembers */
     bool mixed_fp_modes; /* its functions differ in those attributes */
     bool marks_machine;  /* it has a retained global, or asks PowerPC's glibc about the processor */
-    bool has_gc, has_debug_info;
+    bool marks_passes;   /* it has a collector, a stack protector or a catch pad */
+    bool has_debug_info;
     unsigned contents; /* PLN_HAS_ bits */
 } pln_shim_survey;
 

@@ -10,13 +10,6 @@ static pln_builder *with_options(const fixture *f, pln_llvm_options options,
     return pln_llvm_builder_new(f->registry, f->machine, &options);
 }
 
-static void use_machine(fixture *f, const char *triple, LLVMCodeGenOptLevel level)
-{
-    forget_pipeline(f);
-    LLVMDisposeTargetMachine(f->machine);
-    f->machine = new_machine(triple, level);
-}
-
 static void assert_list(const fixture *f, const char *names)
 {
     pln_error difference;
@@ -32,7 +25,8 @@ static void every_step_of_every_target_has_a_name_that_cuts_take(void **state)
                                           "lanai",   "xcore",   "ve",          "amdgcn--"};
     fixture *f = *state;
     for (size_t i = 0; i < 2 * PLN_COUNT(triples); i++) {
-        use_machine(f, triples[i / 2], i % 2 ? LLVMCodeGenLevelDefault : LLVMCodeGenLevelNone);
+        use_machine(
+            f, new_machine(triples[i / 2], i % 2 ? LLVMCodeGenLevelDefault : LLVMCodeGenLevelNone));
         make_compiler(f, new_builder(f), ASSEMBLY);
         size_t selectors = 0;
         for (size_t n = 0; n < pln_pipeline_count(f->pipeline); n++) {
@@ -150,7 +144,7 @@ static void parameters_reach_the_pass_or_are_refused(void **state)
         assert_int_equal(strlen(compiled(f, SAMPLE)) > merged + 40, i);
     }
 
-    use_machine(f, "aarch64", LLVMCodeGenLevelDefault);
+    use_machine(f, new_machine("aarch64", LLVMCodeGenLevelDefault));
     pln_builder *builder = new_builder(f);
     PLN_EDIT(builder, PLN_SUBSTITUTE, "greedy", .text = "greedy<tile-only>");
     assert_no_compiler(f, builder, PLN_ERROR_PARAM, "cannot make 'greedy' with the parameters");
@@ -183,7 +177,7 @@ static void options_that_the_list_cannot_follow_are_refused_by_name(void **state
                        PLN_ERROR_USAGE, "-regalloc=fast at this level");
     assert_no_compiler(f, with_options(f, own, (pln_codegen_options){.pipeline.aa_pipeline = ""}),
                        PLN_ERROR_USAGE, "-aa-pipeline applies only to -ir-passes");
-    use_machine(f, "wasm32", LLVMCodeGenLevelDefault);
+    use_machine(f, new_machine("wasm32", LLVMCodeGenLevelDefault));
     if (LLVM_VERSION_MAJOR < 22)
         assert_no_compiler(f, with_options(f, own, (pln_codegen_options){.global_isel = PLN_YES}),
                            PLN_ERROR_MISSING, "has no GlobalISel");

@@ -96,6 +96,27 @@ class OwnList(Comparison):
         self.compare(job, [(X86, "-mcpu=skylake", "-mattr=-bmi,+sha"), (X86, "-mcpu=native"),
                            (AARCH64, "-mcpu=cortex-a53", "-mattr=+lse", "-code-model=large")])
 
+    def test_stack_protectors(self):
+        def job(triple, level):
+            sources = [from_c(program, triple, flag, "-fstack-protector-strong")
+                       for flag in ("-O0", "-O1", "-O2") for program in PROGRAMS]
+            return singly_and_together(sources, (f"-mtriple={triple}", level), singles=0)
+        self.compare(job, [(X86, "-O0"), (X86, "-O2"), (AARCH64, "-O2")])
+
+    def test_block_sections_from_a_file(self):
+        def job(*names):
+            here = folder()
+            (here / "list").write_text("".join(f"!{name}\n!!0 2\n" for name in names))
+            for name in names:
+                (here / f"{name}.ll").write_text(
+                    f"declare void @use()\n define void @{name}(i1 %c) {{\n"
+                    "br i1 %c, label %a, label %z\n a: call void @use()\n br label %z\n"
+                    "z: ret void }")
+            return singly_and_together(
+                [here / f"{name}.ll" for name in names],
+                (f"-mtriple={X86}", f"-basic-block-sections={here / 'list'}"), singles=0)
+        self.compare(job, [("f", "g")])
+
     def test_split_dwarf(self):
         source = from_c(PROGRAMS[0], X86, "-O2", "-g")
         results = []

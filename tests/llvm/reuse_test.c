@@ -35,7 +35,7 @@ static const sample samples[] = {
     {"", ""},
     {"", FUNCTION("nounwind optsize minsize")},
     {"", FUNCTION("noinline optnone")},
-    {"", FUNCTION("sspreq \"frame-pointer\"=\"all\"")},
+    {"", FUNCTION("\"frame-pointer\"=\"all\"")},
     {"", "module asm \".long 7\"\n" FUNCTION("")},
     {"", "define void @f() { call void asm sideeffect \"nop\", \"\"()\n ret void }"},
     {"linux", "define void @f() { call void asm sideeffect \".pushsection .debug_str\\0A.byte 0\\0A"
@@ -45,6 +45,8 @@ static const sample samples[] = {
     {"", "@text = private unnamed_addr constant [3 x i8] c\"hi\\00\"\n @all = constant [2 x ptr] "
          "[ptr @text, ptr @zero]\n @zero = internal global [9 x i64] zeroinitializer\n"
          "@four = unnamed_addr constant i32 4\n @shared = common global i32 0"},
+    {"", "@.str = private unnamed_addr constant [3 x i8] c\"hi\\00\"\n define ptr @f() { ret ptr "
+         "@.str }"},
     {"", "@own = thread_local global i32 3\n define i32 @f() { %x = load i32, ptr @own\n"
          "ret i32 %x }"},
     {"",
@@ -112,6 +114,7 @@ static const sample samples[] = {
                "call void @llvm.x86.tilestored64.internal(i16 8, i16 32, ptr %p, i64 32, x86_amx "
                "%t)\n ret void }"},
 #if LLVM_VERSION_MAJOR >= 22
+    {"linux", "define void @f() { call void @llvm.reloc.none(metadata !\"kept\")\n ret void }"},
     {"x86_64", "declare void @use()\n define void @f(float %x) { call void @use()\n"
                "call void (...) @llvm.fake.use(float %x)\n ret void }"},
 #endif
@@ -147,6 +150,7 @@ static const sample unsettling[] = {
     {"", FUNCTION("") "define void @g() \"unsafe-fp-math\"=\"true\" { ret void }"},
     {"", WITH_FLAG("!\"override-stack-alignment\", i32 64")},
     {"linux", WITH_FLAG("!\"CG Profile\", !1") "!1 = !{!2}\n !2 = !{ptr @f, ptr @use, i64 9}"},
+    {"", FUNCTION("sspreq")},
     {"", FUNCTION("gc \"shadow-stack\"")},
     {"",
      "@llvm.used = appending global [1 x ptr] [ptr @f], section \"llvm.metadata\"\n" FUNCTION("")},
@@ -178,10 +182,8 @@ static void assert_as_new(fixture *f, const char *triple, const sample *next)
 static void use_target(fixture *f, const char *triple, LLVMCodeGenOptLevel level,
                        LLVMRelocMode relocation)
 {
-    forget_pipeline(f);
-    LLVMDisposeTargetMachine(f->machine);
     char *normalized = LLVMNormalizeTargetTriple(triple);
-    f->machine = new_relocating_machine(normalized, level, relocation);
+    use_machine(f, new_relocating_machine(normalized, level, relocation));
     LLVMDisposeMessage(normalized);
     make_compiler(f, new_builder(f), NULL);
 }
@@ -236,9 +238,37 @@ static void other_targets_get_new_passes(void **state)
     }
 }
 
+/* What these leave in LLVM's passes shows only if a later module lands at the same addresses. */
+static void passes_that_keep_addresses_are_made_again(void **state)
+{
+    static const struct {
+        const char *triple;
+        LLVMCodeGenOptLevel level;
+        const char *text;
+    } cases[] = {
+        {X86, LLVMCodeGenLevelNone, FUNCTION("ssp")},
+        {X86, LLVMCodeGenLevelDefault, FUNCTION("sspstrong")},
+        {"armv7-linux-gnueabihf", LLVMCodeGenLevelAggressive, SAMPLE},
+        {"x86_64-windows-msvc", LLVMCodeGenLevelDefault,
+         "declare void @use()\n declare i32 @__C_specific_handler(...)\n"
+         "define void @f() personality ptr @__C_specific_handler {\n"
+         "invoke void @use() to label %z unwind label %a\n"
+         "a: %s = catchswitch within none [label %b] unwind to caller\n"
+         "b: %p = catchpad within %s [ptr null]\n catchret from %p to label %z\n z: ret void }"},
+    };
+    fixture *f = *state;
+    for (size_t i = 0; i < PLN_COUNT(cases); i++) {
+        use_target(f, cases[i].triple, cases[i].level, LLVMRelocDefault);
+        compiled(f, cases[i].text);
+        compiled(f, SAMPLE);
+        assert_int_equal(pln_llvm_compiler_builds(f->compiler), 2);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {TEST(kept_passes_give_the_same_objects),
-                                       TEST(other_targets_get_new_passes)};
+                                       TEST(other_targets_get_new_passes),
+                                       TEST(passes_that_keep_addresses_are_made_again)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

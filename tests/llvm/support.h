@@ -77,6 +77,13 @@ static inline void forget_pipeline(fixture *f)
     f->pipeline = NULL;
 }
 
+static inline void use_machine(fixture *f, LLVMTargetMachineRef machine)
+{
+    forget_pipeline(f);
+    LLVMDisposeTargetMachine(f->machine);
+    f->machine = machine;
+}
+
 static inline int tear_down(void **state)
 {
     fixture *f = *state;

@@ -1,6 +1,6 @@
 // Assembly printers, streamers and object writers all keep something of the last module. So the
-// pass manager gets a pass that stands for the printer, and makes a new one for each module. Only
-// x86's is kept, from one module of plain code to the next.
+// pass manager gets a pass that stands for the printer, and replaces it between modules. The
+// exception is x86 ELF, whose printer goes on from one module of plain code to the next.
 #include "engine.h"
 #include "sections.h"
 
@@ -27,12 +27,13 @@ CodeGenFileType file_type(pln_llvm_file_type type)
     return types[type - PLN_LLVM_OBJECT];
 }
 
-// With these options, resetting a streamer either forgets them or leaves symbols behind.
-bool printer_lasts(const TargetMachine &machine)
+// Not with an option that a reset streamer forgets, or that leaves something of a module in it.
+bool printer_lasts(const AsmPrinter &printer)
 {
-    const TargetOptions &options = machine.Options;
-    return machine.getTargetTriple().isX86() && !options.EmitAddrsig &&
-           !options.MCOptions.MCRelaxAll && !options.MCOptions.MCSaveTempLabels &&
+    const TargetOptions &options = printer.TM.Options;
+    return printer.TM.getTargetTriple().isX86() && !printer.OutStreamer->getAllowAutoPadding() &&
+           !options.EmitAddrsig && !options.MCOptions.MCRelaxAll &&
+           !options.MCOptions.MCSaveTempLabels &&
            options.SwiftAsyncFramePointer != SwiftAsyncFramePointerMode::DeploymentBased;
 }
 
@@ -87,15 +88,20 @@ public:
             make_data_sections(*stand_in);
         if (!engine.stopped)
             Proxy::doFinalization(module);
-        if (!uses_stand_in() || !printer_lasts(*engine.machine))
+        if (!uses_stand_in() || !printer_lasts(printer()))
             inner.reset();
         return false;
     }
 
 private:
+    const AsmPrinter &printer() const
+    {
+        return static_cast<const AsmPrinter &>(*inner);
+    }
+
     bool uses_stand_in() const
     {
-        return &static_cast<const AsmPrinter &>(*inner).TM == stand_in.get();
+        return &printer().TM == stand_in.get();
     }
 
     pln_engine &engine;

@@ -151,11 +151,12 @@ void run_passes(pln_engine &engine, Module &module)
         pass->releaseMemory();
 }
 
-// LLVM's own reset keeps its memory for the next module, but also some of a module that is not
-// plain, such as its pseudo probes. Its tables never shrink, so they are not kept for long.
+// LLVM resets the module info as its passes finish. That keeps the memory for the next module, but
+// also some of a module that is not plain, such as its pseudo probes.
 bool reset_suffices(const pln_engine &engine, const Module &module)
 {
-    return !(engine.contents & PLN_HAS_EXTRAS) && engine.runs % 64 != 0 &&
+    constexpr size_t runs_per_renewal = 64; // its tables never shrink
+    return !(engine.contents & PLN_HAS_EXTRAS) && engine.runs % runs_per_renewal != 0 &&
            none_of(module, [&](const Function &function) {
                return engine.module_info().getMachineFunction(function);
            });
@@ -276,7 +277,7 @@ pln_status pln_engine_run(pln_engine *engine, const pln_engine_job *job, pln_err
         machine.getObjFileLowering()->Initialize(engine->module_info().getContext(), machine);
     engine->is_observed = TimePassesIsEnabled || timeTraceProfilerEnabled() ||
                           module.shouldEmitInstrCountChangedRemark();
-    engine->contents = engine->is_observed ? ~0U : job->contents;
+    engine->contents = engine->is_observed ? unsigned{PLN_HAS_EVERYTHING} : job->contents;
     engine->lacks_fp_options = job->machine_is_used;
 
     run_passes(*engine, module);

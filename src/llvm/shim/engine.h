@@ -117,10 +117,11 @@ struct pln_engine {
 
     bool has_asm_printer = false;
     llvm::DenseMap<const llvm::Pass *, unsigned> works_on;
-    unsigned contents = ~0U;  // of the module that is being compiled
+    unsigned contents = PLN_HAS_EVERYTHING; // of the module that is being compiled
     bool is_observed = false; // by LLVM's own timers or size remarks, which its own loop serves
     size_t runs = 0;
-    // A machine takes these from a function as it makes a subtarget, which a used one has done.
+    // A machine takes its fast-math options from a function only as it makes a subtarget, which a
+    // used one has done already.
     bool lacks_fp_options = false;
     bool stopped = false; // a callback has failed
 };

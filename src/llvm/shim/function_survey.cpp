@@ -12,7 +12,8 @@ using namespace pln_shim;
 namespace
 {
 
-// On x86, that is all but a 32-bit immediate. One that is cast may be an address.
+// x86 has a 32-bit immediate for free, unless it is cast, and so may be an address. Other targets
+// have finer rules, so there any function may have a costly constant.
 bool is_costly_constant(const Use &operand)
 {
     const auto *number = dyn_cast<ConstantInt>(operand);

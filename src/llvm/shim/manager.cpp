@@ -128,11 +128,10 @@ private:
                 chosen.push_back(&entry);
                 live.push_back(&entry);
             }
-            erase_if(live, [&](const Entry *each) {
-                if (each->last_user == i)
-                    chosen.back()->spent.push_back(each->pass);
-                return each->last_user == i;
-            });
+            const auto ends_here = [&](const Entry *each) { return each->last_user == i; };
+            for (const Entry *each : make_filter_range(live, ends_here))
+                chosen.back()->spent.push_back(each->pass);
+            erase_if(live, ends_here);
         }
     }
 

@@ -25,6 +25,12 @@ void print_function(pln_engine *engine, const Function &function, raw_ostream &s
         function.print(stream);
 }
 
+bool refuse(const char *what, const std::string &faults, pln_error *error)
+{
+    fail(error, PLN_ERROR_RUN, Twine("the ") + what + " is not valid: " + faults);
+    return false;
+}
+
 } // namespace
 
 pln_status pln_shim_fit_module(LLVMTargetMachineRef handle, LLVMModuleRef module_handle,
@@ -52,8 +58,7 @@ bool pln_shim_verify_module(LLVMModuleRef module, pln_error *error)
 {
     std::string faults;
     raw_string_ostream stream(faults);
-    return !verifyModule(*unwrap(module), &stream) ||
-           fail(error, PLN_ERROR_RUN, "the IR is not valid: " + faults) == PLN_OK;
+    return !verifyModule(*unwrap(module), &stream) || refuse("IR", faults, error);
 }
 
 bool pln_engine_verify(pln_engine *engine, LLVMValueRef handle, pln_error *error)
@@ -63,8 +68,7 @@ bool pln_engine_verify(pln_engine *engine, LLVMValueRef handle, pln_error *error
     std::string faults;
     raw_string_ostream stream(faults);
     if (!code)
-        return !verifyFunction(function, &stream) ||
-               fail(error, PLN_ERROR_RUN, "the IR is not valid: " + faults) == PLN_OK;
+        return !verifyFunction(function, &stream) || refuse("IR", faults, error);
     if (code->getProperties().hasProperty(MachineFunctionProperties::Property::FailsVerification))
         return true;
 #if LLVM_VERSION_MAJOR >= 20
@@ -73,8 +77,7 @@ bool pln_engine_verify(pln_engine *engine, LLVMValueRef handle, pln_error *error
     const bool is_valid = code->verify(nullptr, nullptr, false);
     stream << "LLVM has written why to standard error";
 #endif
-    return is_valid ||
-           fail(error, PLN_ERROR_RUN, "the machine code is not valid: " + faults) == PLN_OK;
+    return is_valid || refuse("machine code", faults, error);
 }
 
 bool pln_engine_failed_isel(pln_engine *engine, LLVMValueRef function)

@@ -18,7 +18,7 @@ namespace pln_shim
 // only those sections. Null where that is not known to give the same object. Each printer must
 // write to `context`, or to a later one at its address.
 std::unique_ptr<llvm::TargetMachine> make_stand_in(Machine &machine, llvm::MCContext &context);
-// Call it before each printer is initialized.
+// Call it before a printer begins each module.
 void expect_printer(llvm::TargetMachine &stand_in);
 // Call it before that printer meets a global variable or a constant pool.
 void make_data_sections(llvm::TargetMachine &stand_in);

@@ -2,6 +2,7 @@
 #include "llvm/shim.h"
 
 #include <llvm/IR/Constants.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 
@@ -38,9 +39,16 @@ unsigned when(bool condition, unsigned contents)
     return condition ? contents : 0;
 }
 
+// A private symbol gets a prefix, unless its name forbids that.
+bool may_be_named_as_section(const GlobalObject &object)
+{
+    const char first = object.getName().front();
+    return first == '\1' || (first == '.' && !object.hasPrivateLinkage());
+}
+
 unsigned contents_of(const GlobalObject &object)
 {
-    return when(!object.hasName() || object.getName().front() == '.' || object.hasSection() ||
+    return when(!object.hasName() || may_be_named_as_section(object) || object.hasSection() ||
                     object.isThreadLocal() || object.hasAppendingLinkage() ||
                     object.getMetadata(LLVMContext::MD_dbg),
                 PLN_HAS_EXTRAS);
@@ -50,7 +58,7 @@ unsigned contents_of_intrinsic(StringRef name)
 {
     const auto is_in = [&](auto... families) { return (name.contains(families) || ...); };
     return when(is_in("llvm.experimental.", "llvm.pseudoprobe", "llvm.hwasan.", "llvm.dbg.",
-                      "llvm.gc", "llvm.eh.", "llvm.objc.", "llvm.fake.use"),
+                      "llvm.gc", "llvm.eh.", "llvm.objc.", "llvm.fake.use", "llvm.reloc."),
                 PLN_HAS_EXTRAS) |
            when(is_in("llvm.is.constant", "llvm.objectsize"), PLN_HAS_QUERIES) |
            when(is_in("llvm.x86.", "llvm.vector.", "llvm.vp.", "llvm.masked."), PLN_HAS_VECTORS);
@@ -115,6 +123,16 @@ unsigned contents_of(const Module &module)
     return contents;
 }
 
+// LLVM's passes never forget a collector, nor the addresses of protected stack slots and of catch
+// pads, which a later module may have for other things.
+bool marks_passes(const Function &function)
+{
+    return function.hasGC() || function.hasStackProtectorFnAttr() ||
+           (function.hasPersonalityFn() &&
+            any_of(instructions(function),
+                   [](const Instruction &each) { return isa<CatchPadInst>(each); }));
+}
+
 } // namespace
 
 pln_shim_survey pln_shim_survey_module(LLVMModuleRef handle)
@@ -128,7 +146,7 @@ pln_shim_survey pln_shim_survey_module(LLVMModuleRef handle)
             continue;
         const unsigned previous = std::exchange(mode, fp_mode(function));
         survey.mixed_fp_modes |= !std::exchange(is_first, false) && mode != previous;
-        survey.has_gc |= function.hasGC();
+        survey.marks_passes |= marks_passes(function);
         survey.has_debug_info |= function.getSubprogram() != nullptr;
     }
     survey.settings = hash_combine(mode, hash_of_flags(module));

@@ -10,6 +10,7 @@ typedef struct pln_planned {
     const pln_step *step;
     size_t listed;
     const pln_step *host_step; /* in the host runner, if the pass is a C function */
+    unsigned works_on;         /* PLN_HAS_ bits */
     bool is_skippable;
 } pln_planned;
 
@@ -34,7 +35,7 @@ struct pln_llvm_compiler {
 
     LLVMTargetMachineRef working_machine; /* these two are NULL if they could not be kept */
     pln_engine *engine;
-    bool machine_is_used, passes_are_used;
+    bool machine_is_used;
     uint64_t settings;   /* of the modules that the machine has compiled */
     pln_keeping keeping; /* after the compilation in progress */
     size_t builds;

@@ -33,8 +33,9 @@ static const struct {
 
 unsigned pln_works_on(const char *name)
 {
+    name = pln_catalogue_name(name);
     for (size_t i = 0; i < PLN_COUNT(specialists); i++)
-        if (pln_is_one_of(specialists[i].names, pln_catalogue_name(name)))
+        if (pln_is_one_of(specialists[i].names, name))
             return specialists[i].contents;
     return PLN_HAS_ANYTHING;
 }

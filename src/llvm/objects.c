@@ -141,7 +141,7 @@ static void add_object(pln_planned *planned, pln_shim_pass *object)
     if (is_watched)
         pln_engine_add(compiler->engine, make_callback(planned, pln_before_pass, true),
                        PLN_HAS_ANYTHING);
-    pln_engine_add(compiler->engine, object, pln_works_on(pln_step_name(planned->step)));
+    pln_engine_add(compiler->engine, object, planned->works_on);
     if (is_watched)
         pln_engine_add(compiler->engine, make_callback(planned, pln_after_pass, true),
                        PLN_HAS_ANYTHING);

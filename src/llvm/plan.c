@@ -54,6 +54,7 @@ static pln_status plan_nodes(const planner *p, size_t index, size_t end)
             if (compiler->plan)
                 compiler->plan[compiler->plan_count] =
                     (pln_planned){compiler, node, p->listed[pln_step_index(node)],
+                                  .works_on = pln_works_on(pln_step_name(node)),
                                   .is_skippable = p->skippable[index]};
             if (++compiler->plan_count > PLN_MAX_STEPS)
                 return pln_error_set(p->error, PLN_ERROR_LIMIT,

@@ -51,7 +51,6 @@ void pln_keep_only(pln_llvm_compiler *compiler, pln_keeping keeping)
     if (keeping < PLN_KEEP_PASSES) {
         pln_engine_free(compiler->engine);
         compiler->engine = NULL;
-        compiler->passes_are_used = false;
     }
     if (keeping < PLN_KEEP_MACHINE) {
         LLVMDisposeTargetMachine(compiler->working_machine);
@@ -88,10 +87,10 @@ pln_status pln_ready_engine(pln_llvm_compiler *compiler, pln_engine_job *job, pl
         return error->status;
     /* Shortcuts pay only on many modules, and would hide passes from whoever watches. */
     bool takes_shortcuts =
-        compiler->passes_are_used && compiler->survey_holds && !compiler->is_watched;
+        compiler->machine_is_used && compiler->survey_holds && !compiler->is_watched;
     job->contents = takes_shortcuts ? survey.contents : PLN_HAS_EVERYTHING;
     job->machine_is_used = compiler->machine_is_used;
-    compiler->passes_are_used = compiler->machine_is_used = true;
+    compiler->machine_is_used = true;
     compiler->settings = survey.settings;
     compiler->keeping = keeping_after(compiler, &survey);
     return PLN_OK;

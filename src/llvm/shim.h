@@ -53,7 +53,7 @@ typedef struct pln_shim_survey {
     uint64_t settings;   /* a hash of its flags and fast-math attributes, which LLVM remembers */
     bool mixed_fp_modes; /* its functions differ in those attributes */
     bool marks_machine;  /* it has a retained global, or asks PowerPC's glibc about the processor */
-    bool marks_passes;   /* it has a collector, a stack protector or a catch pad */
+    bool marks_passes;   /* it has something that passes never forget */
     bool has_debug_info;
     unsigned contents; /* PLN_HAS_ bits */
 } pln_shim_survey;

@@ -246,8 +246,9 @@ static void passes_that_keep_addresses_are_made_again(void **state)
         LLVMCodeGenOptLevel level;
         const char *text;
     } cases[] = {
+#if LLVM_VERSION_MAJOR < 19
         {X86, LLVMCodeGenLevelNone, FUNCTION("ssp")},
-        {X86, LLVMCodeGenLevelDefault, FUNCTION("sspstrong")},
+#endif
         {"armv7-linux-gnueabihf", LLVMCodeGenLevelAggressive, SAMPLE},
         {"x86_64-windows-msvc", LLVMCodeGenLevelDefault,
          "declare void @use()\n declare i32 @__C_specific_handler(...)\n"
@@ -265,10 +266,30 @@ static void passes_that_keep_addresses_are_made_again(void **state)
     }
 }
 
+/* The modules differ only in which slots are arrays, so their slots take one another's addresses.
+ */
+static void a_stack_protector_forgets_earlier_slots(void **state)
+{
+    enum { SLOTS = 6 };
+    use_target(*state, X86, LLVMCodeGenLevelNone, LLVMRelocDefault);
+    for (unsigned arrays = 0; arrays < 1U << SLOTS; arrays++) {
+        pln_buffer text = {0};
+        pln_sink sink = pln_buffer_sink(&text);
+        pln_puts(&sink, "declare void @use(ptr)\n define void @f() sspstrong {\n");
+        for (unsigned i = 0; i < SLOTS; i++)
+            pln_printf(&sink, "%%s%u = alloca %s\n call void @use(ptr %%s%u)\n", i,
+                       arrays >> i & 1 ? "[64 x i8]" : "i32", i);
+        pln_puts(&sink, "ret void }");
+        assert_as_new(*state, X86, &(const sample){"", pln_buffer_text(&text)});
+        pln_buffer_free(&text);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {TEST(kept_passes_give_the_same_objects),
                                        TEST(other_targets_get_new_passes),
-                                       TEST(passes_that_keep_addresses_are_made_again)};
+                                       TEST(passes_that_keep_addresses_are_made_again),
+                                       TEST(a_stack_protector_forgets_earlier_slots)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

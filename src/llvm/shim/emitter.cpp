@@ -65,7 +65,7 @@ public:
     bool doInitialization(Module &module) override
     {
         const bool is_plain_code = !(engine.contents & PLN_HAS_EXTRAS);
-        if (is_plain_code && !stand_in)
+        if (is_plain_code && !stand_in && engine.runs > 1) // it pays only if passes are kept
             stand_in = make_stand_in(*engine.machine, engine.module_info().getContext());
         if (!inner || (uses_stand_in() && !is_plain_code))
             make_printer(is_plain_code && stand_in ? *stand_in : *engine.machine);

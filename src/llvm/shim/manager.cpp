@@ -4,6 +4,7 @@
 #include "engine.h"
 #include "function_survey.h"
 
+#include <llvm/CodeGen/StackProtector.h>
 #include <llvm/IR/LegacyPassManagers.h>
 #include <llvm/IR/Module.h>
 #include <llvm/PassInfo.h>
@@ -29,6 +30,15 @@ struct Whereabouts final : PrettyStackTraceEntry {
     const Function &function;
     const Pass *pass = nullptr;
 };
+
+// The stack protector knows slots by their address, which a later module may have for another.
+void forget_module([[maybe_unused]] Pass &pass)
+{
+#if LLVM_VERSION_MAJOR >= 19
+    if (pass.getPassID() == &StackProtector::ID)
+        static_cast<StackProtector &>(pass).getLayoutInfo() = {};
+#endif
+}
 
 class FunctionManager final : public FPPassManager
 {
@@ -66,8 +76,10 @@ public:
     bool doFinalization(Module &module) override
     {
         bool changed = false;
-        for (const Entry *entry : reverse(chosen))
+        for (const Entry *entry : reverse(chosen)) {
             changed |= entry->pass->doFinalization(module);
+            forget_module(*entry->pass);
+        }
         return changed;
     }
 

@@ -26,6 +26,9 @@ hash_code hash_of_flags(const Module &module)
     module.getModuleFlagsMetadata(flags);
     hash_code hash = 0;
     for (const Module::ModuleFlagEntry &flag : flags) {
+        // Clang sets it for some modules of a build, and LLVM reads it again for each function.
+        if (flag.Key->getString() == "debug-info-assignment-tracking")
+            continue;
         const auto *text = dyn_cast_or_null<MDString>(flag.Val);
         const auto *number = mdconst::dyn_extract_or_null<ConstantInt>(flag.Val);
         hash = hash_combine(hash, flag.Key->getString(), text ? text->getString() : "",
@@ -123,11 +126,11 @@ unsigned contents_of(const Module &module)
     return contents;
 }
 
-// LLVM's passes never forget a collector, nor the addresses of protected stack slots and of catch
-// pads, which a later module may have for other things.
+// LLVM's passes never forget a collector, nor the addresses of catch pads, which a later module may
+// have for others. Before LLVM 19, they cannot be made to forget protected stack slots either.
 bool marks_passes(const Function &function)
 {
-    return function.hasGC() || function.hasStackProtectorFnAttr() ||
+    return function.hasGC() || (LLVM_VERSION_MAJOR < 19 && function.hasStackProtectorFnAttr()) ||
            (function.hasPersonalityFn() &&
             any_of(instructions(function),
                    [](const Instruction &each) { return isa<CatchPadInst>(each); }));

@@ -104,8 +104,7 @@ void pln_watch_module(pln_llvm_compiler *compiler);
 /* `function` is NULL for a step on the module. */
 void pln_watch_step(pln_llvm_compiler *compiler, const pln_step *step, LLVMValueRef function);
 void pln_watch_step_end(pln_llvm_compiler *compiler);
-/* `failure` is NULL if all went well. Watched or not, it becomes the compiler's, if that has none.
- */
+/* `failure` is NULL if all went well. The compiler keeps the first, watched or not. */
 void pln_watch_module_end(pln_llvm_compiler *compiler, const pln_error *failure);
 /* A pln_engine_job's `may_optimize`. */
 bool pln_may_optimize(void *compiler);

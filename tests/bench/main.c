@@ -119,8 +119,7 @@ static void run_round(const bench_row *row, contender *c)
     if (c->side->prepare)
         c->side->prepare(c->state);
 #ifdef __GLIBC__
-    /* glibc returns a large round's memory by itself, so only that side would pay to get it back.
-     */
+    /* glibc trims a large round's memory by itself, so only that side would fault it in. */
     if (row->scaling)
         malloc_trim(0);
 #endif

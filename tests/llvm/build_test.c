@@ -226,17 +226,17 @@ static void a_compiler_needs_the_pipelines_own_machine(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(every_step_of_every_target_has_a_name_that_cuts_take),
-        TEST(the_list_can_be_edited_and_cut),
-        TEST(passes_that_only_llvm_knows_can_be_named),
-        TEST(edits_that_break_a_rule_are_refused),
-        TEST(passes_at_places_where_llvm_would_crash_are_refused),
-        TEST(steps_that_llvm_cannot_make_are_all_listed),
-        TEST(parameters_reach_the_pass_or_are_refused),
-        TEST(printed_text_gives_the_same_object),
-        TEST(options_that_the_list_cannot_follow_are_refused_by_name),
-        TEST(hook_tables_run_on_llvm_15_only),
-        TEST(a_compiler_needs_the_pipelines_own_machine),
+        WITH_FIXTURE(every_step_of_every_target_has_a_name_that_cuts_take),
+        WITH_FIXTURE(the_list_can_be_edited_and_cut),
+        WITH_FIXTURE(passes_that_only_llvm_knows_can_be_named),
+        WITH_FIXTURE(edits_that_break_a_rule_are_refused),
+        WITH_FIXTURE(passes_at_places_where_llvm_would_crash_are_refused),
+        WITH_FIXTURE(steps_that_llvm_cannot_make_are_all_listed),
+        WITH_FIXTURE(parameters_reach_the_pass_or_are_refused),
+        WITH_FIXTURE(printed_text_gives_the_same_object),
+        WITH_FIXTURE(options_that_the_list_cannot_follow_are_refused_by_name),
+        WITH_FIXTURE(hook_tables_run_on_llvm_15_only),
+        WITH_FIXTURE(a_compiler_needs_the_pipelines_own_machine),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

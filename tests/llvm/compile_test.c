@@ -177,12 +177,12 @@ static void each_failed_allocation_is_an_error_with_no_leak(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(the_callers_machine_is_left_as_it_was),
-        TEST(errors_come_back_and_the_compiler_still_works),
-        TEST(warnings_go_to_the_log),
-        TEST(a_late_start_needs_mir_of_its_stage),
-        TEST(a_callback_fills_one_of_opts_points),
-        TEST(each_failed_allocation_is_an_error_with_no_leak),
+        WITH_FIXTURE(the_callers_machine_is_left_as_it_was),
+        WITH_FIXTURE(errors_come_back_and_the_compiler_still_works),
+        WITH_FIXTURE(warnings_go_to_the_log),
+        WITH_FIXTURE(a_late_start_needs_mir_of_its_stage),
+        WITH_FIXTURE(a_callback_fills_one_of_opts_points),
+        WITH_FIXTURE(each_failed_allocation_is_an_error_with_no_leak),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -149,9 +149,11 @@ static void events_pair_up_and_change_nothing(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(c_functions_run_on_functions_and_modules), TEST(a_failed_pass_ends_the_compilation),
-        TEST(ir_that_a_pass_broke_is_an_error),         TEST(a_factory_makes_a_machine_pass),
-        TEST(events_pair_up_and_change_nothing),
+        WITH_FIXTURE(c_functions_run_on_functions_and_modules),
+        WITH_FIXTURE(a_failed_pass_ends_the_compilation),
+        WITH_FIXTURE(ir_that_a_pass_broke_is_an_error),
+        WITH_FIXTURE(a_factory_makes_a_machine_pass),
+        WITH_FIXTURE(events_pair_up_and_change_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

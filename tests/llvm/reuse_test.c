@@ -266,8 +266,7 @@ static void passes_that_keep_addresses_are_made_again(void **state)
     }
 }
 
-/* The modules differ only in which slots are arrays, so their slots take one another's addresses.
- */
+/* The modules differ only in which slots are arrays, so the slots' addresses recur. */
 static void a_stack_protector_forgets_earlier_slots(void **state)
 {
     enum { SLOTS = 6 };
@@ -287,9 +286,9 @@ static void a_stack_protector_forgets_earlier_slots(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {TEST(kept_passes_give_the_same_objects),
-                                       TEST(other_targets_get_new_passes),
-                                       TEST(passes_that_keep_addresses_are_made_again),
-                                       TEST(a_stack_protector_forgets_earlier_slots)};
+    const struct CMUnitTest tests[] = {WITH_FIXTURE(kept_passes_give_the_same_objects),
+                                       WITH_FIXTURE(other_targets_get_new_passes),
+                                       WITH_FIXTURE(passes_that_keep_addresses_are_made_again),
+                                       WITH_FIXTURE(a_stack_protector_forgets_earlier_slots)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -94,8 +94,6 @@ static inline int tear_down(void **state)
     return 0;
 }
 
-#define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
-
 static inline pln_builder *new_builder(const fixture *f)
 {
     return pln_llvm_builder_new(f->registry, f->machine, NULL);

@@ -63,6 +63,6 @@ static void each_thread_gets_its_own_pipelines_object(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {TEST(each_thread_gets_its_own_pipelines_object)};
+    const struct CMUnitTest tests[] = {WITH_FIXTURE(each_thread_gets_its_own_pipelines_object)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

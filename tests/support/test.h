@@ -13,6 +13,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Lists a test between its file's set_up and tear_down. A check belongs in such a tear-down, since
+   CMocka exits with 0 when that of a whole group fails. */
+#define WITH_FIXTURE(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
+
 static inline void assert_contains(const char *text, const char *part)
 {
     if (!strstr(text, part))

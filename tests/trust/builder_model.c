@@ -346,8 +346,8 @@ static int tear_down(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_setup_teardown(builder_agrees_with_model, set_up, tear_down),
-        cmocka_unit_test_setup_teardown(halves_make_the_whole, set_up, tear_down),
+        WITH_FIXTURE(builder_agrees_with_model),
+        WITH_FIXTURE(halves_make_the_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -65,12 +65,12 @@ static void lists_optional_steps_as_edits_count_them(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(numbers_optimizations_and_skips_those_past_the_limit),
-        TEST(never_skips_what_a_required_step_needs),
-        TEST(skips_a_group_as_a_whole),
-        TEST(compilations_share_a_log),
-        TEST(refuses_a_limit_below_minus_one),
-        TEST(lists_optional_steps_as_edits_count_them),
+        WITH_FIXTURE(numbers_optimizations_and_skips_those_past_the_limit),
+        WITH_FIXTURE(never_skips_what_a_required_step_needs),
+        WITH_FIXTURE(skips_a_group_as_a_whole),
+        WITH_FIXTURE(compilations_share_a_log),
+        WITH_FIXTURE(refuses_a_limit_below_minus_one),
+        WITH_FIXTURE(lists_optional_steps_as_edits_count_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

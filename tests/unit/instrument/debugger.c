@@ -177,15 +177,15 @@ static void work_is_linear_and_keeps_nothing_of_a_unit(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(attaches_nothing_unless_asked),
-        TEST(every_flag_turns_it_on),
-        TEST(watches_one_runner_of_its_pipeline),
-        TEST(takes_events_from_another_pass_manager),
-        TEST(a_type_size_of_zero_is_the_default),
-        TEST(a_failed_log_is_an_error_at_the_end),
-        TEST(stdio_files_replace_append_and_refuse),
-        TEST(every_allocation_may_fail),
-        TEST(work_is_linear_and_keeps_nothing_of_a_unit),
+        WITH_FIXTURE(attaches_nothing_unless_asked),
+        WITH_FIXTURE(every_flag_turns_it_on),
+        WITH_FIXTURE(watches_one_runner_of_its_pipeline),
+        WITH_FIXTURE(takes_events_from_another_pass_manager),
+        WITH_FIXTURE(a_type_size_of_zero_is_the_default),
+        WITH_FIXTURE(a_failed_log_is_an_error_at_the_end),
+        WITH_FIXTURE(stdio_files_replace_append_and_refuse),
+        WITH_FIXTURE(every_allocation_may_fail),
+        WITH_FIXTURE(work_is_linear_and_keeps_nothing_of_a_unit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

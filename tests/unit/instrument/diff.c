@@ -22,9 +22,6 @@ static int tear_down(void **state)
     return counts.live != 0;
 }
 
-/* For each test, since CMocka exits with 0 when a group's tear-down fails. */
-#define LEAK_CHECKED(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
-
 static pln_pipeline *any_pipeline(const char *text)
 {
     pln_builder *builder = pln_builder_new(registry);
@@ -223,12 +220,12 @@ static void a_long_block_that_moves_is_all_that_changes(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        LEAK_CHECKED(hunks_are_those_of_a_unified_diff),
-        LEAK_CHECKED(a_difference_that_lines_cannot_show_is_still_reported),
-        LEAK_CHECKED(short_diffs_are_the_shortest),
-        LEAK_CHECKED(long_diffs_are_right_and_stay_short),
-        LEAK_CHECKED(each_allocation_may_fail),
-        LEAK_CHECKED(a_long_block_that_moves_is_all_that_changes),
+        WITH_FIXTURE(hunks_are_those_of_a_unified_diff),
+        WITH_FIXTURE(a_difference_that_lines_cannot_show_is_still_reported),
+        WITH_FIXTURE(short_diffs_are_the_shortest),
+        WITH_FIXTURE(long_diffs_are_right_and_stay_short),
+        WITH_FIXTURE(each_allocation_may_fail),
+        WITH_FIXTURE(a_long_block_that_moves_is_all_that_changes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -168,21 +168,21 @@ static void does_not_look_at_what_cleanup_may_have_freed(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(prints_around_the_chosen_steps),
-        TEST(takes_instances_labels_aliases_and_groups),
-        TEST(takes_the_name_of_a_substituted_slot),
-        TEST(refuses_what_names_no_step),
-        TEST(prints_every_kind_of_unit),
-        TEST(shows_changes_whatever_the_pass_says),
-        TEST(blames_no_step_for_what_happened_between_its_groups),
-        TEST(does_not_print_a_failed_or_deleted_unit),
-        TEST(keeps_a_name_on_its_line),
-        TEST(says_why_a_flag_did_nothing),
-        TEST(verifying_names_the_first_step_that_broke_the_ir),
-        TEST(verifying_does_not_blame_a_step_for_its_input),
-        TEST(verifying_respects_ir_that_is_invalid_on_purpose),
-        TEST(verifying_excuses_a_step_in_the_middle_of_another),
-        TEST(does_not_look_at_what_cleanup_may_have_freed),
+        WITH_FIXTURE(prints_around_the_chosen_steps),
+        WITH_FIXTURE(takes_instances_labels_aliases_and_groups),
+        WITH_FIXTURE(takes_the_name_of_a_substituted_slot),
+        WITH_FIXTURE(refuses_what_names_no_step),
+        WITH_FIXTURE(prints_every_kind_of_unit),
+        WITH_FIXTURE(shows_changes_whatever_the_pass_says),
+        WITH_FIXTURE(blames_no_step_for_what_happened_between_its_groups),
+        WITH_FIXTURE(does_not_print_a_failed_or_deleted_unit),
+        WITH_FIXTURE(keeps_a_name_on_its_line),
+        WITH_FIXTURE(says_why_a_flag_did_nothing),
+        WITH_FIXTURE(verifying_names_the_first_step_that_broke_the_ir),
+        WITH_FIXTURE(verifying_does_not_blame_a_step_for_its_input),
+        WITH_FIXTURE(verifying_respects_ir_that_is_invalid_on_purpose),
+        WITH_FIXTURE(verifying_excuses_a_step_in_the_middle_of_another),
+        WITH_FIXTURE(does_not_look_at_what_cleanup_may_have_freed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -119,8 +119,6 @@ static inline int tear_down(void **state)
     return -left;
 }
 
-#define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
-
 /* Gives `f->pipeline` a runner and a debugger with these flags. */
 static inline pln_status attach(fixture *f, const char *flags)
 {

@@ -162,18 +162,18 @@ static void replays_all_unless_the_host_reads_its_dumps(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(keeps_the_pipeline_the_unit_and_the_command),
-        TEST(replaces_the_start_and_keeps_the_stop),
-        TEST(starts_at_the_step_that_broke_the_ir),
-        TEST(the_replay_fails_as_the_run_did),
-        TEST(replays_all_where_no_run_can_start),
-        TEST(keeps_the_first_failure_only),
-        TEST(writes_nothing_for_a_good_run),
-        TEST(lists_a_pipeline_that_has_no_text),
-        TEST(a_step_that_never_returns_is_a_failure),
-        TEST(a_failure_outside_any_pass_has_no_unit),
-        TEST(says_when_it_cannot_be_written),
-        TEST(replays_all_unless_the_host_reads_its_dumps),
+        WITH_FIXTURE(keeps_the_pipeline_the_unit_and_the_command),
+        WITH_FIXTURE(replaces_the_start_and_keeps_the_stop),
+        WITH_FIXTURE(starts_at_the_step_that_broke_the_ir),
+        WITH_FIXTURE(the_replay_fails_as_the_run_did),
+        WITH_FIXTURE(replays_all_where_no_run_can_start),
+        WITH_FIXTURE(keeps_the_first_failure_only),
+        WITH_FIXTURE(writes_nothing_for_a_good_run),
+        WITH_FIXTURE(lists_a_pipeline_that_has_no_text),
+        WITH_FIXTURE(a_step_that_never_returns_is_a_failure),
+        WITH_FIXTURE(a_failure_outside_any_pass_has_no_unit),
+        WITH_FIXTURE(says_when_it_cannot_be_written),
+        WITH_FIXTURE(replays_all_unless_the_host_reads_its_dumps),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

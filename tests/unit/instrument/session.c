@@ -167,13 +167,13 @@ static void no_output_takes_the_place_of_another_file(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(flags_reach_the_host_the_builder_and_the_debugger),
-        TEST(help_lists_every_flag_and_runs_nothing),
-        TEST(prints_the_pipeline_and_runs_nothing),
-        TEST(each_stage_of_starting_can_refuse),
-        TEST(gives_the_operands_and_the_alias_chain),
-        TEST(needs_from_the_host_only_what_the_flags_use),
-        TEST(no_output_takes_the_place_of_another_file),
+        WITH_FIXTURE(flags_reach_the_host_the_builder_and_the_debugger),
+        WITH_FIXTURE(help_lists_every_flag_and_runs_nothing),
+        WITH_FIXTURE(prints_the_pipeline_and_runs_nothing),
+        WITH_FIXTURE(each_stage_of_starting_can_refuse),
+        WITH_FIXTURE(gives_the_operands_and_the_alias_chain),
+        WITH_FIXTURE(needs_from_the_host_only_what_the_flags_use),
+        WITH_FIXTURE(no_output_takes_the_place_of_another_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

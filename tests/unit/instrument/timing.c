@@ -116,13 +116,13 @@ static void users_text_cannot_end_the_reports_data(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(counts_nested_time_once_and_leaves_out_printing),
-        TEST(times_a_run_that_took_no_time),
-        TEST(sums_statistics),
-        TEST(traces_units_steps_and_analyses),
-        TEST(a_trace_of_no_run_is_still_json),
-        TEST(the_report_holds_each_text_once_and_then_its_changes),
-        TEST(users_text_cannot_end_the_reports_data),
+        WITH_FIXTURE(counts_nested_time_once_and_leaves_out_printing),
+        WITH_FIXTURE(times_a_run_that_took_no_time),
+        WITH_FIXTURE(sums_statistics),
+        WITH_FIXTURE(traces_units_steps_and_analyses),
+        WITH_FIXTURE(a_trace_of_no_run_is_still_json),
+        WITH_FIXTURE(the_report_holds_each_text_once_and_then_its_changes),
+        WITH_FIXTURE(users_text_cannot_end_the_reports_data),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -41,9 +41,6 @@ static int tear_down(void **state)
     return counts.live != 0;
 }
 
-/* For each test, since CMocka exits with 0 when a group's tear-down fails. */
-#define LEAK_CHECKED(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
-
 static void use(pln_builder *builder)
 {
     pln_pipeline_free(pipeline);
@@ -379,18 +376,18 @@ static void each_allocation_may_fail(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        LEAK_CHECKED(each_format_shows_the_pipeline),
-        LEAK_CHECKED(the_tree_points_out_edits),
-        LEAK_CHECKED(colour_adds_only_escapes),
-        LEAK_CHECKED(the_deepest_nesting_is_printed),
-        LEAK_CHECKED(explain_lists_steps_that_are_there_and_gone),
-        LEAK_CHECKED(every_fate_has_its_phrase),
-        LEAK_CHECKED(explain_tells_absent_from_unknown),
-        LEAK_CHECKED(instance_numbers_address_their_step),
-        LEAK_CHECKED(json_holds_steps_groups_and_removed_steps),
-        LEAK_CHECKED(hostile_text_stays_text),
-        LEAK_CHECKED(a_failed_write_is_an_error),
-        LEAK_CHECKED(each_allocation_may_fail),
+        WITH_FIXTURE(each_format_shows_the_pipeline),
+        WITH_FIXTURE(the_tree_points_out_edits),
+        WITH_FIXTURE(colour_adds_only_escapes),
+        WITH_FIXTURE(the_deepest_nesting_is_printed),
+        WITH_FIXTURE(explain_lists_steps_that_are_there_and_gone),
+        WITH_FIXTURE(every_fate_has_its_phrase),
+        WITH_FIXTURE(explain_tells_absent_from_unknown),
+        WITH_FIXTURE(instance_numbers_address_their_step),
+        WITH_FIXTURE(json_holds_steps_groups_and_removed_steps),
+        WITH_FIXTURE(hostile_text_stays_text),
+        WITH_FIXTURE(a_failed_write_is_an_error),
+        WITH_FIXTURE(each_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -277,19 +277,19 @@ TEST(a_function_and_its_machine_function_are_one_object)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        HOSTED(results_are_cached_for_each_unit),
-        HOSTED(a_change_drops_what_is_not_preserved),
-        HOSTED(a_change_reaches_inner_and_outer_units),
-        HOSTED(a_preserved_result_goes_with_what_it_was_computed_from),
-        HOSTED(text_requires_and_invalidates),
-        HOSTED(a_cycle_is_an_error_that_lists_it),
-        HOSTED(an_analysis_can_fail),
-        HOSTED(a_module_pass_asks_about_functions),
-        HOSTED(a_loop_analyzed_from_the_module_goes_when_a_function_changes),
-        HOSTED(an_enumerator_keeps_its_results_until_it_returns),
-        HOSTED(a_long_chain_of_results_needs_no_stack),
-        HOSTED(a_chain_is_asked_in_order_until_one_answers),
-        HOSTED(a_function_and_its_machine_function_are_one_object),
+        WITH_FIXTURE(results_are_cached_for_each_unit),
+        WITH_FIXTURE(a_change_drops_what_is_not_preserved),
+        WITH_FIXTURE(a_change_reaches_inner_and_outer_units),
+        WITH_FIXTURE(a_preserved_result_goes_with_what_it_was_computed_from),
+        WITH_FIXTURE(text_requires_and_invalidates),
+        WITH_FIXTURE(a_cycle_is_an_error_that_lists_it),
+        WITH_FIXTURE(an_analysis_can_fail),
+        WITH_FIXTURE(a_module_pass_asks_about_functions),
+        WITH_FIXTURE(a_loop_analyzed_from_the_module_goes_when_a_function_changes),
+        WITH_FIXTURE(an_enumerator_keeps_its_results_until_it_returns),
+        WITH_FIXTURE(a_long_chain_of_results_needs_no_stack),
+        WITH_FIXTURE(a_chain_is_asked_in_order_until_one_answers),
+        WITH_FIXTURE(a_function_and_its_machine_function_are_one_object),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

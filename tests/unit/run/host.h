@@ -259,7 +259,6 @@ static inline int tear_down(void **state)
 }
 
 #define TEST(name) static void name(void **state __attribute__((unused)))
-#define HOSTED(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 static inline pln_builder *builder_of(const char *text)
 {

@@ -169,15 +169,15 @@ TEST(a_dependent_is_skipped_with_its_step_and_a_wrapper_is_not)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        HOSTED(clients_nest_around_a_pass),
-        HOSTED(units_are_entered_and_left),
-        HOSTED(analyses_and_steps_run_by_name_nest_inside_their_pass),
-        HOSTED(skips_come_with_their_reason),
-        HOSTED(a_deleted_unit_is_not_shown),
-        HOSTED(only_what_is_safe_to_skip_is_offered),
-        HOSTED(a_client_fails_the_run),
-        HOSTED(clients_hear_of_a_reset_and_of_the_end),
-        HOSTED(a_dependent_is_skipped_with_its_step_and_a_wrapper_is_not),
+        WITH_FIXTURE(clients_nest_around_a_pass),
+        WITH_FIXTURE(units_are_entered_and_left),
+        WITH_FIXTURE(analyses_and_steps_run_by_name_nest_inside_their_pass),
+        WITH_FIXTURE(skips_come_with_their_reason),
+        WITH_FIXTURE(a_deleted_unit_is_not_shown),
+        WITH_FIXTURE(only_what_is_safe_to_skip_is_offered),
+        WITH_FIXTURE(a_client_fails_the_run),
+        WITH_FIXTURE(clients_hear_of_a_reset_and_of_the_end),
+        WITH_FIXTURE(a_dependent_is_skipped_with_its_step_and_a_wrapper_is_not),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -277,17 +277,17 @@ TEST(a_longjmp_that_lands_inside_the_run_fails_it)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        HOSTED(steps_are_constructed_once_and_never_when_removed),
-        HOSTED(a_failed_constructor_undoes_the_others),
-        HOSTED(one_error_lists_the_steps_with_no_implementation),
-        HOSTED(optional_steps_can_be_dropped),
-        HOSTED(a_cut_inside_a_repeat_cannot_run),
-        HOSTED(a_host_built_with_another_header_works),
-        HOSTED(a_pass_may_longjmp_out),
-        HOSTED(a_warm_run_allocates_nothing),
-        HOSTED(every_allocation_can_fail),
-        HOSTED(wrappers_and_dependents_are_dropped_with_their_step),
-        HOSTED(a_longjmp_that_lands_inside_the_run_fails_it),
+        WITH_FIXTURE(steps_are_constructed_once_and_never_when_removed),
+        WITH_FIXTURE(a_failed_constructor_undoes_the_others),
+        WITH_FIXTURE(one_error_lists_the_steps_with_no_implementation),
+        WITH_FIXTURE(optional_steps_can_be_dropped),
+        WITH_FIXTURE(a_cut_inside_a_repeat_cannot_run),
+        WITH_FIXTURE(a_host_built_with_another_header_works),
+        WITH_FIXTURE(a_pass_may_longjmp_out),
+        WITH_FIXTURE(a_warm_run_allocates_nothing),
+        WITH_FIXTURE(every_allocation_can_fail),
+        WITH_FIXTURE(wrappers_and_dependents_are_dropped_with_their_step),
+        WITH_FIXTURE(a_longjmp_that_lands_inside_the_run_fails_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -226,19 +226,19 @@ TEST(one_row_gives_an_adaptor_and_a_descriptor)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        HOSTED(outcomes_add_up),
-        HOSTED(a_failure_names_the_step_the_unit_and_the_code),
-        HOSTED(adaptors_translate_results),
-        HOSTED(a_bound_pass_reaches_its_state_data_argument_and_context),
-        HOSTED(gates_are_asked_for_each_unit),
-        HOSTED(a_step_can_wait_for_a_change),
-        HOSTED(repeats_count_and_converge),
-        HOSTED(cleanup_runs_after_a_skip_a_failure_and_a_stop),
-        HOSTED(the_host_runs_one_step_or_group),
-        HOSTED(a_pass_runs_another),
-        HOSTED(each_member_of_a_cleanup_group_is_cleanup),
-        HOSTED(a_step_that_is_gone_is_told_from_one_that_never_was),
-        HOSTED(one_row_gives_an_adaptor_and_a_descriptor),
+        WITH_FIXTURE(outcomes_add_up),
+        WITH_FIXTURE(a_failure_names_the_step_the_unit_and_the_code),
+        WITH_FIXTURE(adaptors_translate_results),
+        WITH_FIXTURE(a_bound_pass_reaches_its_state_data_argument_and_context),
+        WITH_FIXTURE(gates_are_asked_for_each_unit),
+        WITH_FIXTURE(a_step_can_wait_for_a_change),
+        WITH_FIXTURE(repeats_count_and_converge),
+        WITH_FIXTURE(cleanup_runs_after_a_skip_a_failure_and_a_stop),
+        WITH_FIXTURE(the_host_runs_one_step_or_group),
+        WITH_FIXTURE(a_pass_runs_another),
+        WITH_FIXTURE(each_member_of_a_cleanup_group_is_cleanup),
+        WITH_FIXTURE(a_step_that_is_gone_is_told_from_one_that_never_was),
+        WITH_FIXTURE(one_row_gives_an_adaptor_and_a_descriptor),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -228,19 +228,19 @@ TEST(sccs_agree_with_reachability)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        HOSTED(a_function_is_finished_before_the_next),
-        HOSTED(units_come_and_go_between_steps),
-        HOSTED(a_skipped_unit_stays_skipped),
-        HOSTED(nothing_runs_on_a_deleted_unit),
-        HOSTED(a_host_defines_its_own_kind),
-        HOSTED(a_host_feeds_one_function_at_a_time),
-        HOSTED(a_missing_enumerator_is_found_early),
-        HOSTED(only_enumerators_visit),
-        HOSTED(sccs_come_callees_first),
-        HOSTED(a_deleted_function_leaves_its_scc),
-        HOSTED(call_graph_walks_do_not_nest),
-        HOSTED(a_deep_call_graph_needs_no_stack),
-        HOSTED(sccs_agree_with_reachability),
+        WITH_FIXTURE(a_function_is_finished_before_the_next),
+        WITH_FIXTURE(units_come_and_go_between_steps),
+        WITH_FIXTURE(a_skipped_unit_stays_skipped),
+        WITH_FIXTURE(nothing_runs_on_a_deleted_unit),
+        WITH_FIXTURE(a_host_defines_its_own_kind),
+        WITH_FIXTURE(a_host_feeds_one_function_at_a_time),
+        WITH_FIXTURE(a_missing_enumerator_is_found_early),
+        WITH_FIXTURE(only_enumerators_visit),
+        WITH_FIXTURE(sccs_come_callees_first),
+        WITH_FIXTURE(a_deleted_function_leaves_its_scc),
+        WITH_FIXTURE(call_graph_walks_do_not_nest),
+        WITH_FIXTURE(a_deep_call_graph_needs_no_stack),
+        WITH_FIXTURE(sccs_agree_with_reachability),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
